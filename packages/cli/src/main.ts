@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs';
+import { readCatalogue } from './frame/catalogue.ts';
+import type { Command, Invocation } from './frame/command.ts';
+import { help } from './frame/help.ts';
+import { parse, route } from './frame/parse.ts';
+import { report } from './frame/report.ts';
+import { UsageError } from './frame/usage-error.ts';
+import { log, print } from './terminal/output.ts';
+
+const interrupted = 130;
+const stop = new AbortController();
+let errorExitCode = 1;
+
+async function main(argv: readonly string[]): Promise<void> {
+  if (argv.length === 1 && ['--version', 'version'].includes(argv[0] as string)) {
+    return print(`${JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8')).version}\n`);
+  }
+  const catalogue = readCatalogue();
+  const { words, entry, rest } = route(catalogue, argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv);
+  const flags = rest.includes('--') ? rest.slice(0, rest.indexOf('--')) : rest;
+  if (argv.length === 0 || flags.includes('--help') || flags.includes('-h')) return print(help(catalogue, words));
+  if (!entry) throw new UsageError('A command is missing.', `\n${help(catalogue, words).trimEnd()}`);
+
+  errorExitCode = entry.errorExitCode ?? 1;
+  const parsed = parse(entry, rest);
+  const file = new URL(`./command.${entry.path.join('.')}.js`, import.meta.url);
+  const { default: command } = (await import(file.href)) as { default: Command };
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.on(signal, () => (stop.signal.aborted ? process.exit(interrupted) : stop.abort()));
+  }
+  await command.run({ ...parsed, signal: stop.signal } as Invocation<never, never>);
+}
+
+function fail(error: unknown): void {
+  if (stop.signal.aborted) log('Interrupted.');
+  else report(error);
+  process.exitCode = stop.signal.aborted ? interrupted : errorExitCode;
+}
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') fail(error);
+  process.exit();
+});
+process.on('uncaughtException', (error) => {
+  fail(error);
+  process.exit();
+});
+await main(process.argv.slice(2)).catch(fail);

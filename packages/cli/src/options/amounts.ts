@@ -1,0 +1,29 @@
+import { UsageError } from '../frame/usage-error.ts';
+
+const milliseconds: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+const longestTimer = 2 ** 31 - 1;
+
+/** Reads a duration such as `90s` or `1h30m`, in milliseconds. */
+export function parseDuration(flag: string, text: string): number {
+  const parts = [...text.matchAll(/(\d+(?:\.\d+)?)(ms|s|m|h)/g)];
+  const total = parts.reduce((sum, [, amount, unit]) => sum + Number(amount) * (milliseconds[unit ?? ''] ?? 0), 0);
+  if (parts.map(([part]) => part).join('') !== text || total <= 0) {
+    throw new UsageError(`${flag}: "${text}" is not a duration above zero.`, 'Give a unit, as in 90s, 5m or 1h30m.');
+  }
+  return Math.min(Math.ceil(total), longestTimer);
+}
+
+/** Reads a size such as `256MB` or `2GiB`, in bytes. */
+export function parseSize(flag: string, text: string): number {
+  const [, amount, prefix, binary] = /^(\d+(?:\.\d+)?) ?(?:([KMGT])(i)?)?B?$/i.exec(text) ?? [];
+  const power = prefix ? 'KMGT'.indexOf(prefix.toUpperCase()) + 1 : 0;
+  const bytes = Math.floor(Number(amount) * (binary ? 1024 : 1000) ** power);
+  if (!(bytes > 0)) throw new UsageError(`${flag}: "${text}" is not a size.`, 'Write it as in 512MB or 4GiB.');
+  return bytes;
+}
+
+/** Reads a whole number above zero. */
+export function parseCount(flag: string, text: string): number {
+  if (!/^[1-9]\d{0,14}$/.test(text)) throw new UsageError(`${flag}: "${text}" is not a whole number above zero.`);
+  return Number(text);
+}

@@ -1,0 +1,24 @@
+/** Why an operation failed. Codes are stable; messages are not. */
+export type OciErrorCode = 'unreachable';
+
+/** A failure that the user can act on. It carries the symbol by which the CLI knows Skeg's errors. */
+export class OciError extends Error {
+  readonly code: OciErrorCode;
+  /** How to fix it. */
+  readonly hint: string | undefined;
+  /** The separate faults, when several are reported at once. */
+  readonly problems: readonly { readonly message: string }[] | undefined;
+
+  constructor(
+    code: OciErrorCode,
+    message: string,
+    details: { hint?: string; problems?: readonly { readonly message: string }[]; cause?: unknown } = {},
+  ) {
+    super(message, { cause: details.cause });
+    Object.defineProperty(this, Symbol.for('skeg.error'), { value: true });
+    this.name = 'OciError';
+    this.code = code;
+    this.hint = details.hint;
+    this.problems = details.problems;
+  }
+}

@@ -1,0 +1,1 @@
+export { condaEnvironment } from './environment.ts';

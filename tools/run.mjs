@@ -1,0 +1,47 @@
+// Runs a task from tools/src/tasks on a fresh clone. Plain JavaScript, because nothing is installed yet.
+import { spawn, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+
+function install() {
+  const stamp = join(root, 'node_modules', '.skeg-lock');
+  const wanted = createHash('sha256')
+    .update(readFileSync(join(root, 'pnpm-lock.yaml')))
+    .digest('hex');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
+
+  const { packageManager } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  // An outer `npm install --global` passes its settings down, and they would misplace this install.
+  const inherited = /^npm_config_(global|prefix|local_prefix|location|omit|include|force|dry_run)$/i;
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name)));
+  const windows = process.platform === 'win32';
+  const pnpm = ['--dir', windows ? `"${root}."` : root, 'install', '--frozen-lockfile', '--prod=false'];
+  const { status } = spawnSync('npm', ['exec', '--yes', '--', packageManager, ...pnpm], {
+    cwd: tmpdir(),
+    env: { ...env, CI: 'true' },
+    stdio: ['ignore', 2, 2],
+    shell: windows,
+  });
+  if (status !== 0) {
+    console.error(
+      `Could not install the dependencies with ${packageManager}. Check that the npm registry is reachable.`,
+    );
+    process.exit(status ?? 1);
+  }
+  writeFileSync(stamp, wanted);
+}
+
+const [task, ...args] = process.argv.slice(2);
+install();
+if (task !== 'install') {
+  const script = join(root, 'tools', 'src', 'tasks', `${task}.ts`);
+  const child = spawn(process.execPath, ['--import', 'tsx', script, ...args], { cwd: root, stdio: 'inherit' });
+  // The task cleans up after itself, so this process waits for it.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => child.kill(signal));
+  child.on('exit', (code) => process.exit(code ?? 1));
+}

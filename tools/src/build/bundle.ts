@@ -1,0 +1,23 @@
+import { build } from 'esbuild';
+
+/**
+ * Bundles entry points into one flat directory, with the code that they share in chunks.
+ * A key of `entryPoints` is a file's name without its extension.
+ */
+export async function bundle(entryPoints: Record<string, string>, outdir: string, external: string[]): Promise<void> {
+  await build({
+    entryPoints,
+    outdir,
+    external,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    logLevel: 'warning',
+    // Bundled CommonJS libraries call require() for Node's own modules.
+    banner: {
+      js: "import { createRequire as skegRequire } from 'node:module'; const require = skegRequire(import.meta.url);",
+    },
+  });
+}

@@ -1,0 +1,3 @@
+import { runTool } from '../workspace.ts';
+
+process.exitCode = runTool('typescript', ['--project', 'tsconfig.json']);

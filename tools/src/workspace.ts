@@ -1,0 +1,18 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** The repository's top directory. */
+export const root: string = fileURLToPath(new URL('../..', import.meta.url));
+
+/** The CLI's executable. It runs what the last build wrote. */
+export const cliPath: string = join(root, 'packages/cli/bin/skeg.js');
+
+/** Runs a development dependency's executable from the top directory, and returns its exit code. */
+export function runTool(dependency: string, args: readonly string[]): number {
+  const directory = join(root, 'node_modules', dependency);
+  const { bin } = JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8')) as { bin: Record<string, string> };
+  const script = join(directory, bin.tsc ?? Object.values(bin)[0] ?? '');
+  return spawnSync(process.execPath, [script, ...args], { cwd: root, stdio: 'inherit' }).status ?? 1;
+}

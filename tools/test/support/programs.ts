@@ -1,0 +1,1 @@
+export { condaProgram, program } from '../../src/programs.ts';
