@@ -1,0 +1,25 @@
+// cdk8s drops null, which a nullable field needs, loses a key named __proto__ and fails on one named constructor.
+// They pass through it in disguise.
+const mark = '\u0000skeg:';
+const disguisedNull = `${mark}null`;
+const awkwardKeys = new Set(['__proto__', 'constructor']);
+
+/** A copy of plain data that cdk8s will render without loss. */
+export function disguise(value: unknown): unknown {
+  if (value === null) return disguisedNull;
+  return mapData(value, (key) => (awkwardKeys.has(key) ? mark + key : key), disguise);
+}
+
+/** Undoes `disguise`. */
+export function reveal(value: unknown): unknown {
+  if (value === disguisedNull) return null;
+  return mapData(value, (key) => (key.startsWith(mark) ? key.slice(mark.length) : key), reveal);
+}
+
+function mapData(value: unknown, rename: (key: string) => string, change: (value: unknown) => unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => change(item));
+  const prototype = Object.getPrototypeOf(value);
+  if (prototype !== Object.prototype && prototype !== null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [rename(key), change(field)]));
+}

@@ -1,0 +1,2 @@
+export { ApiResource } from './api-resource.ts';
+export * from './generated/index.ts';
