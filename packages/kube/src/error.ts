@@ -1,5 +1,42 @@
 /** Why an operation failed. Codes are stable; messages are not. */
-export type KubeErrorCode = 'unreachable';
+export type KubeErrorCode =
+  // Connecting
+  | 'no-kubeconfig'
+  | 'invalid-kubeconfig'
+  | 'credentials'
+  | 'unreachable'
+  | 'untrusted'
+  | 'no-answer'
+  // What the server said
+  | 'unauthorized'
+  | 'forbidden'
+  | 'not-found'
+  | 'conflict'
+  | 'invalid'
+  | 'server-error'
+  | 'unknown-kind'
+  | 'api-unavailable'
+  // Objects and waiting
+  | 'invalid-object'
+  | 'invalid-annotation'
+  | 'rollout-failed'
+  | 'timeout'
+  // Instances
+  | 'not-owned'
+  | 'needs-force'
+  | 'data-loss'
+  | 'empty-render'
+  | 'locked'
+  | 'lock-lost'
+  | 'instance-not-found'
+  | 'revision-not-found'
+  | 'bad-record'
+  | 'bad-plan'
+  | 'stale-plan'
+  | 'apply-failed'
+  | 'rolled-back'
+  | 'not-deleted'
+  | 'declined';
 
 /** A failure that the user can act on. It carries the symbol by which the CLI knows Skeg's errors. */
 export class KubeError extends Error {

@@ -1,0 +1,79 @@
+/** The fields that one manager owns in an object. */
+export interface ManagedFieldsEntry {
+  manager?: string;
+  operation?: string;
+  apiVersion?: string;
+  time?: string;
+  subresource?: string;
+  fieldsType?: string;
+  fieldsV1?: Record<string, unknown>;
+}
+
+export interface OwnerReference {
+  apiVersion: string;
+  kind: string;
+  name: string;
+  uid: string;
+  controller?: boolean;
+  blockOwnerDeletion?: boolean;
+}
+
+export interface ObjectMeta {
+  name: string;
+  namespace?: string;
+  uid?: string;
+  resourceVersion?: string;
+  generation?: number;
+  creationTimestamp?: string;
+  deletionTimestamp?: string;
+  labels?: Record<string, string>;
+  annotations?: Record<string, string>;
+  finalizers?: string[];
+  ownerReferences?: OwnerReference[];
+  managedFields?: ManagedFieldsEntry[];
+  [field: string]: unknown;
+}
+
+export interface ObjectType {
+  readonly apiVersion: string;
+  readonly kind: string;
+}
+
+/** A Kubernetes object as plain data. */
+export interface KubeObject {
+  apiVersion: string;
+  kind: string;
+  metadata: ObjectMeta;
+  [field: string]: unknown;
+}
+
+/** What names one object. */
+export interface ObjectRef extends ObjectType {
+  readonly name: string;
+  readonly namespace?: string;
+}
+
+export function refOf({ apiVersion, kind, metadata: { name, namespace } }: KubeObject): ObjectRef {
+  return { apiVersion, kind, name, ...(namespace && { namespace }) };
+}
+
+/** The API group, which is empty for the core group. */
+export function groupOf(apiVersion: string): string {
+  return apiVersion.slice(0, Math.max(apiVersion.indexOf('/'), 0));
+}
+
+/** `Deployment.apps`, or `Service` in the core group. */
+export function groupKindOf({ apiVersion, kind }: ObjectType): string {
+  const group = groupOf(apiVersion);
+  return group ? `${kind}.${group}` : kind;
+}
+
+/** `Deployment.apps/shop/web`. It has no version, since an object is the same in each. */
+export function identityOf(ref: ObjectRef): string {
+  return [groupKindOf(ref), ref.namespace, ref.name].filter(Boolean).join('/');
+}
+
+/** `Deployment/shop/web`, for people. */
+export function describeRef(ref: ObjectRef): string {
+  return [ref.kind, ref.namespace, ref.name].filter(Boolean).join('/');
+}

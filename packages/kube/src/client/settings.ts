@@ -1,0 +1,147 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { KubeError } from '../error.ts';
+import { type Environment, loadKubeconfig, type MergedKubeconfig } from './kubeconfig.ts';
+import type { ClusterEntry, UserEntry } from './kubeconfig-file.ts';
+
+/** kubectl's ways to choose a cluster and an identity. */
+export interface TargetOptions {
+  /** One file, in place of KUBECONFIG and ~/.kube/config. */
+  readonly kubeconfig?: string;
+  readonly context?: string;
+  readonly namespace?: string;
+  /** The user to impersonate. */
+  readonly as?: string;
+  readonly asGroups?: readonly string[];
+  /** @default process.env */
+  readonly env?: Environment;
+  /** Where a pod finds its token. @default /var/run/secrets/kubernetes.io/serviceaccount */
+  readonly serviceAccountDirectory?: string;
+}
+
+/** Where a client's requests go. */
+export interface Target {
+  readonly context: string;
+  readonly cluster: string;
+  readonly server: string;
+  /** The one asked for, else the context's, else the pod's own, else `default`. */
+  readonly namespace: string;
+}
+
+export interface Settings {
+  readonly target: Target;
+  readonly url: URL;
+  readonly cluster: ClusterEntry;
+  readonly user: UserEntry;
+  readonly env: Environment;
+}
+
+interface Choice {
+  readonly context: string;
+  readonly clusterName: string;
+  readonly cluster: ClusterEntry;
+  readonly user: UserEntry;
+  readonly namespace: string | undefined;
+}
+
+/** Chooses the cluster, user and namespace as kubectl would, but never falls back to localhost:8080. */
+export function resolveSettings(options: TargetOptions): Settings {
+  const env = options.env ?? process.env;
+  const config = loadKubeconfig(options.kubeconfig, env);
+  const pod = inCluster(env, options.serviceAccountDirectory ?? '/var/run/secrets/kubernetes.io/serviceaccount');
+  const name = options.context || config.currentContext;
+  const choice = name ? fromContext(config, name) : pod;
+  if (!choice) throw nothingChosen(config);
+
+  const { context, cluster } = choice;
+  const user = {
+    ...choice.user,
+    ...(options.as && { as: options.as }),
+    ...(options.asGroups?.length && { asGroups: options.asGroups }),
+  };
+  if (!user.as && (user.asGroups?.length || user.asUid || Object.keys(user.asExtra ?? {}).length > 0)) {
+    throw new KubeError('invalid-kubeconfig', 'A group can be impersonated only along with a user.', {
+      hint: 'Add --as USER.',
+    });
+  }
+  const namespace = options.namespace || choice.namespace || pod?.namespace || 'default';
+  if (!/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(namespace)) {
+    throw new KubeError('invalid', `"${namespace}" cannot be the name of a namespace.`, {
+      hint: 'Use at most 63 lower-case letters, digits and inner hyphens.',
+    });
+  }
+  const url = serverUrl(choice);
+  const server = url.origin + url.pathname.replace(/\/+$/, '');
+  return { target: { context, cluster: choice.clusterName, server, namespace }, url, cluster, user, env };
+}
+
+function fromContext(config: MergedKubeconfig, name: string): Choice {
+  if (config.found.length === 0) throw nothingChosen(config);
+  const where = config.found.join(', ');
+  const context = config.contexts.get(name);
+  if (!context) {
+    throw new KubeError('invalid-kubeconfig', `There is no context "${name}" in ${where}.`, { hint: offer(config) });
+  }
+  const missing = (what: string, entry = ''): never => {
+    throw new KubeError(
+      'invalid-kubeconfig',
+      `The context "${name}" names the ${what} "${entry}", which is not in ${where}.`,
+    );
+  };
+  return {
+    context: name,
+    clusterName: context.cluster ?? '',
+    cluster: config.clusters.get(context.cluster ?? '') ?? missing('cluster', context.cluster),
+    user: context.user ? (config.users.get(context.user) ?? missing('user', context.user)) : {},
+    namespace: context.namespace,
+  };
+}
+
+function inCluster(env: Environment, directory: string): Choice | undefined {
+  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = env;
+  const tokenFile = join(directory, 'token');
+  if (!host || !port || !existsSync(tokenFile)) return undefined;
+  const namespaceFile = join(directory, 'namespace');
+  return {
+    context: 'in-cluster',
+    clusterName: 'in-cluster',
+    cluster: {
+      server: `https://${host.includes(':') ? `[${host}]` : host}:${port}`,
+      caFile: join(directory, 'ca.crt'),
+    },
+    user: { tokenFile },
+    namespace:
+      env.POD_NAMESPACE || (existsSync(namespaceFile) ? readFileSync(namespaceFile, 'utf8').trim() : undefined),
+  };
+}
+
+function serverUrl({ cluster, clusterName, user }: Choice): URL {
+  const refuse = (fault: string): never => {
+    throw new KubeError('invalid-kubeconfig', `The cluster "${clusterName}" in the kubeconfig ${fault}.`);
+  };
+  const { server = refuse('has no server') } = cluster;
+  const authority = cluster.caData || cluster.caFile;
+  if (authority && cluster.insecure) refuse('has both a certificate authority and insecure-skip-tls-verify');
+  const scheme = authority || cluster.insecure || user.certData || user.certFile ? 'https' : 'http';
+  const address = server.includes('://') ? server : `${scheme}://${server}`;
+  return URL.canParse(address) && /^https?:/i.test(address)
+    ? new URL(address)
+    : refuse('has a server that is not an http or https URL');
+}
+
+function nothingChosen(config: MergedKubeconfig): KubeError {
+  if (config.found.length === 0) {
+    return new KubeError('no-kubeconfig', `There is no kubeconfig at ${config.searched.join(' or ')}.`, {
+      hint: 'Set KUBECONFIG or pass --kubeconfig. "skeg dev up" starts a local cluster to try things on.',
+    });
+  }
+  return new KubeError('no-kubeconfig', `No current context is set in ${config.found.join(', ')}.`, {
+    hint: offer(config),
+  });
+}
+
+function offer({ contexts }: MergedKubeconfig): string {
+  return contexts.size > 0
+    ? `Choose one with --context: ${[...contexts.keys()].sort().join(', ')}.`
+    : 'It has no contexts. Set KUBECONFIG or pass --kubeconfig to use another file.';
+}

@@ -1,0 +1,140 @@
+import { setMaxListeners } from 'node:events';
+import http, { type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
+import https from 'node:https';
+import { checkServerIdentity, createSecureContext, type PeerCertificate, type SecureContext } from 'node:tls';
+import { KubeError } from '../error.ts';
+import { type Credential, impersonationHeaders } from './credentials.ts';
+import { readPem } from './kubeconfig.ts';
+import { hostOf, proxyAgent, proxyFor } from './proxy.ts';
+import type { Settings } from './settings.ts';
+
+export interface Exchange {
+  readonly method: string;
+  /** With its query. */
+  readonly path: string;
+  readonly headers: OutgoingHttpHeaders;
+  readonly body: Buffer | undefined;
+  /** How long to wait for the start of the answer, in milliseconds. */
+  readonly timeout: number;
+  readonly signal: AbortSignal | undefined;
+}
+
+interface Pool {
+  readonly cert: string | undefined;
+  readonly secureContext: SecureContext | undefined;
+  readonly agent: Promise<http.Agent>;
+  readonly closing: AbortController;
+}
+
+/** The error for a server that stays silent. */
+export function silence(timeout: number): Error {
+  return Object.assign(new Error(`no answer in ${timeout / 1000} s`), { code: 'SILENCE' });
+}
+
+/** Keep-alive connections to one server. It sends a request once and does not look at the answer. */
+export class Transport {
+  readonly proxy: URL | undefined;
+  readonly #settings: Settings;
+  readonly #authority: string | undefined;
+  readonly #headers: OutgoingHttpHeaders;
+  #pool: Pool | undefined;
+
+  constructor(settings: Settings) {
+    const { url, cluster, user, env } = settings;
+    this.#settings = settings;
+    this.proxy = proxyFor(url, cluster.proxyUrl, env);
+    this.#authority = readPem(cluster.caData, cluster.caFile, 'certificate authority');
+    this.#headers = { 'user-agent': 'skeg', ...impersonationHeaders(user) };
+  }
+
+  async send(exchange: Exchange, credential: Credential): Promise<IncomingMessage> {
+    const { url, cluster } = this.#settings;
+    const { method, body, signal, timeout } = exchange;
+    const pool = this.#poolFor(credential);
+    const options = {
+      agent: await pool.agent,
+      host: hostOf(url),
+      port: url.port,
+      method,
+      path: url.pathname.replace(/\/+$/, '') + exchange.path,
+      headers: {
+        ...this.#headers,
+        ...exchange.headers,
+        ...(credential.authorization && { authorization: credential.authorization }),
+        ...(body && { 'content-length': body.length }),
+      },
+      secureContext: pool.secureContext,
+      rejectUnauthorized: !cluster.insecure,
+      ...(cluster.serverName && { servername: cluster.serverName }),
+      // Inside a tunnel, Node would check the certificate of a server with an IP address against the proxy's name.
+      ...(this.proxy && {
+        checkServerIdentity: (_: string, cert: PeerCertificate) =>
+          checkServerIdentity(cluster.serverName ?? hostOf(url), cert),
+      }),
+    };
+    signal?.throwIfAborted();
+
+    return new Promise((resolve, reject) => {
+      const request = (url.protocol === 'https:' ? https : http).request(options);
+      let response: IncomingMessage | undefined;
+      const giveUp = (error: Error): void => {
+        clearTimeout(timer);
+        reject(error);
+        // A request cannot end a tunnel that is still being opened for it.
+        if (this.proxy && !request.socket && this.#pool === pool) this.close();
+        (response ?? request).destroy(error);
+      };
+      const timer = setTimeout(() => giveUp(silence(timeout)), timeout);
+      const abort = (): void => giveUp(signal?.reason);
+      if (signal) setMaxListeners(0, signal);
+      signal?.addEventListener('abort', abort);
+      request.on('close', () => signal?.removeEventListener('abort', abort));
+      request.on('error', (error) => {
+        clearTimeout(timer);
+        reject(error);
+      });
+      request.on('response', (answer) => {
+        clearTimeout(timer);
+        // Whoever reads the body gets its error; it must not be unhandled until then.
+        response = answer.on('error', () => {});
+        resolve(answer);
+      });
+      request.end(body);
+    });
+  }
+
+  close(): void {
+    this.#pool?.closing.abort();
+    void this.#pool?.agent.then((agent) => agent.destroy());
+    this.#pool = undefined;
+  }
+
+  /** A new client certificate needs new connections. The old ones finish their requests and then lie idle. */
+  #poolFor({ cert, key }: Credential): Pool {
+    if (this.#pool && this.#pool.cert === cert) return this.#pool;
+    const { url } = this.#settings;
+    const secure = url.protocol === 'https:';
+    const closing = new AbortController();
+    setMaxListeners(0, closing.signal);
+    this.#pool = {
+      cert,
+      closing,
+      secureContext: secure ? secureContextOf({ ca: this.#authority, cert, key }) : undefined,
+      agent: this.proxy
+        ? proxyAgent(this.proxy, url, closing.signal)
+        : Promise.resolve(new (secure ? https : http).Agent({ keepAlive: true })),
+    };
+    return this.#pool;
+  }
+}
+
+function secureContextOf(material: { ca?: string; cert?: string; key?: string }): SecureContext {
+  try {
+    return createSecureContext(material);
+  } catch (cause) {
+    const { reason, message } = cause as Error & { reason?: string };
+    throw new KubeError('credentials', `The client certificate and key cannot be used: ${reason ?? message}.`, {
+      cause,
+    });
+  }
+}
