@@ -9,6 +9,7 @@ export default defineConfig({
     // Limits against hangs, not measures of speed.
     testTimeout: 120_000,
     hookTimeout: 300_000,
+    expect: { poll: { timeout: 60_000 } },
     maxWorkers: 3,
     setupFiles: ['tools/test/seed.ts'],
     projects: [
@@ -16,7 +17,15 @@ export default defineConfig({
         extends: true,
         test: { name: 'unit', include: ['**/*.test.ts'], exclude: [...exclude, '**/*.cluster.test.ts'] },
       },
-      { extends: true, test: { name: 'cluster', include: ['**/*.cluster.test.ts'], exclude } },
+      {
+        extends: true,
+        test: {
+          name: 'cluster',
+          include: ['**/*.cluster.test.ts'],
+          exclude,
+          globalSetup: ['tools/test/shared-cluster.ts'],
+        },
+      },
     ],
   },
 });

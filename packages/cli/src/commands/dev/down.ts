@@ -1,0 +1,20 @@
+import { downDevCluster } from '@skeg/testing/cluster';
+import { type Command, command } from '../../frame/command.ts';
+import { log } from '../../terminal/output.ts';
+
+const down: Command = command({
+  summary: 'Stop a local cluster and remove its data',
+  args: { name: { description: 'Name of the cluster (default: "default")', optional: true } },
+  options: {},
+  examples: [
+    ['Stop the local cluster', 'skeg dev down'],
+    ['Stop one that has a name', 'skeg dev down staging'],
+  ],
+  async run({ args, signal }) {
+    const name = args.name ?? 'default';
+    const stopped = await downDevCluster(name, signal);
+    log(stopped ? `Stopped the cluster "${name}".` : `No cluster named "${name}" runs.`);
+  },
+});
+
+export default down;

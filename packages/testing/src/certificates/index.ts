@@ -1,0 +1,1 @@
+export { createAuthority, type Identity, issueCertificate, type KeyPair } from './authority.ts';

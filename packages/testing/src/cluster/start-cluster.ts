@@ -1,0 +1,29 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { locatePrograms, type Programs } from '../programs/index.ts';
+import { readAccess } from './kubeconfig.ts';
+import { layoutOf } from './layout.ts';
+import { supervise } from './supervisor.ts';
+import type { Cluster, ClusterOptions } from './types.ts';
+
+/**
+ * Starts a real Kubernetes control plane on loopback, with a simulated node: pods report that they run, but no
+ * container does. The cluster ends with `stop()` or with this process, and leaves nothing behind.
+ */
+export async function startCluster(options: ClusterOptions = {}): Promise<Cluster> {
+  const programs = await programsFor(options);
+  const directory = mkdtempSync(join(resolve(tmpdir()), 'skeg-cluster-'));
+  const stop = await supervise({ directory, programs, context: 'skeg-local', lasting: false }, options.signal);
+  const { kubeconfig } = layoutOf(directory);
+  return { kubeconfig, server: readAccess(kubeconfig).server, stop };
+}
+
+/** Finds or installs the programs, and reports that the cluster is about to start. */
+export async function programsFor({ signal, onEvent }: ClusterOptions): Promise<Programs> {
+  const onInstall = (program: string, from: string): void => onEvent?.({ type: 'installing', program, from });
+  const programs = await locatePrograms({ signal, onInstall });
+  signal?.throwIfAborted();
+  onEvent?.({ type: 'starting' });
+  return programs;
+}

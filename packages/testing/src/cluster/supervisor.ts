@@ -1,0 +1,84 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { extname } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { TestingError } from '../error.ts';
+import type { Programs } from '../programs/locate.ts';
+import { layoutOf } from './layout.ts';
+
+/** What a supervisor is asked to run. */
+export interface Order {
+  /** An empty directory, which the supervisor removes when it ends. */
+  readonly directory: string;
+  readonly programs: Programs;
+  /** The name of the kubeconfig's context. */
+  readonly context: string;
+  /** Whether the cluster, once ready, outlives the process that started it. */
+  readonly lasting: boolean;
+}
+
+/** What a supervisor tells its parent. */
+export type Report = { type: 'ready' } | { type: 'failed'; message: string; hint?: string | undefined };
+
+/** Starts a supervisor, and resolves when its cluster is ready with a function that ends it. */
+export async function supervise(order: Order, signal?: AbortSignal): Promise<() => Promise<void>> {
+  // In a group of its own, it is spared the Ctrl-C or the kill that ends its parent.
+  const child = spawn(process.execPath, [...script(), JSON.stringify(order)], {
+    detached: true,
+    env: { ...process.env, NODE_OPTIONS: undefined },
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    windowsHide: true,
+  });
+  const ended = once(child, 'exit')
+    .catch(() => {})
+    .then(() => {
+      if (child.signalCode && child.pid) killGroup(child.pid);
+      if (child.exitCode !== 0) rmSync(order.directory, { recursive: true, force: true, maxRetries: 5 });
+    });
+  const stop = async (): Promise<void> => {
+    child.ref();
+    if (child.connected) child.disconnect();
+    await ended;
+  };
+
+  try {
+    writeFileSync(layoutOf(order.directory).lease, String(child.pid));
+    const report = await firstReport(child, signal);
+    if (report.type === 'failed') {
+      throw new TestingError('cluster-failed', `The cluster did not start: ${report.message}`, { hint: report.hint });
+    }
+  } catch (error) {
+    await stop();
+    signal?.throwIfAborted();
+    throw error;
+  }
+  child.unref();
+  child.channel?.unref();
+  return stop;
+}
+
+/** Ends the programs that a killed supervisor left. They are in the process group that has its id. */
+export function killGroup(supervisor: number): void {
+  try {
+    process.kill(-supervisor, 'SIGKILL');
+  } catch {
+    // None is left.
+  }
+}
+
+async function firstReport(child: ChildProcess, signal?: AbortSignal): Promise<Report> {
+  const gone: Report = { type: 'failed', message: 'its supervisor ended.' };
+  const disconnected = new Promise<[Report]>((resolve) => child.once('disconnect', () => resolve([gone])));
+  const [report] = await Promise.race([once(child, 'message', { signal }), disconnected]);
+  return report as Report;
+}
+
+function script(): string[] {
+  const extension = extname(fileURLToPath(import.meta.url));
+  const file = fileURLToPath(new URL(`./cluster.process${extension}`, import.meta.url));
+  if (extension !== '.ts') return [file];
+  // Skeg's own tests run it from its sources.
+  return ['--import', pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href, file];
+}

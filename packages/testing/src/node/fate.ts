@@ -1,0 +1,31 @@
+import type { KubeObject } from '@skeg/kube/client';
+import type { Container, Pod } from './pod.ts';
+
+/** What a test can make of a container. */
+export const fates = ['ready', 'slow', 'hang', 'never-ready', 'pull-error', 'crash', 'oom'] as const;
+
+export type Fate = (typeof fates)[number];
+
+const slowDelay = 2000;
+
+/** The value of one of the annotations by which a test steers the simulation. */
+export function setting(object: KubeObject, name: 'fate' | 'delay' | 'logs'): string | undefined {
+  return object.metadata.annotations?.[`simulate.skeg.dev/${name}`];
+}
+
+/** The fate that was asked for, which may be no fate at all. Init containers answer only to their image. */
+export function fateOf(pod: Pod, container: Container): string {
+  const annotated = pod.spec.containers.includes(container) ? setting(pod, 'fate') : undefined;
+  return annotated ?? /:simulate-([\w.-]+)(@|$)/.exec(container.image)?.[1] ?? 'ready';
+}
+
+/** How many milliseconds a container runs before its fate takes effect. */
+export function delayOf(pod: Pod, container: Container): number {
+  const seconds = pod.spec.containers.includes(container) ? Number.parseFloat(setting(pod, 'delay') ?? '') : Number.NaN;
+  if (seconds >= 0) return Math.min(seconds, 86_400) * 1000;
+  return fateOf(pod, container) === 'slow' ? slowDelay : 0;
+}
+
+export function isFate(text: string): text is Fate {
+  return (fates as readonly string[]).includes(text);
+}

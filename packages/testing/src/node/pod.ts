@@ -1,0 +1,78 @@
+import type { KubeObject } from '@skeg/kube/client';
+
+/** A reference to a Secret or a ConfigMap, or to keys of one. */
+export interface SourceReference {
+  name?: string;
+  secretName?: string;
+  key?: string;
+  items?: { key: string }[];
+  optional?: boolean;
+}
+
+export interface Container {
+  name: string;
+  image: string;
+  /** `Always` makes an init container a sidecar. */
+  restartPolicy?: string;
+  env?: { valueFrom?: { secretKeyRef?: SourceReference; configMapKeyRef?: SourceReference } }[];
+  envFrom?: { secretRef?: SourceReference; configMapRef?: SourceReference }[];
+}
+
+interface Projection {
+  secret?: SourceReference;
+  configMap?: SourceReference;
+}
+
+export interface Volume extends Projection {
+  name: string;
+  projected?: { sources?: Projection[] };
+}
+
+export interface ContainerState {
+  waiting?: { reason: string; message?: string };
+  running?: { startedAt: string };
+  terminated?: { exitCode: number; reason: string; startedAt: string; finishedAt: string };
+}
+
+export interface ContainerStatus {
+  name: string;
+  image: string;
+  imageID: string;
+  ready: boolean;
+  started: boolean;
+  restartCount: number;
+  state: ContainerState;
+  lastState?: ContainerState;
+}
+
+export interface Condition {
+  type: string;
+  status: string;
+  reason?: string | null;
+  message?: string | null;
+  lastTransitionTime?: string;
+}
+
+export interface PodStatus {
+  phase: string;
+  conditions?: Condition[];
+  initContainerStatuses?: ContainerStatus[];
+  containerStatuses?: ContainerStatus[];
+}
+
+/** As much of a pod as the simulated node reads. */
+export interface Pod extends KubeObject {
+  spec: {
+    restartPolicy?: string;
+    initContainers?: Container[];
+    containers: Container[];
+    volumes?: Volume[];
+    readinessGates?: { conditionType: string }[];
+  };
+  status?: PodStatus;
+}
+
+/** A time as Kubernetes writes it. */
+export function timestamp(milliseconds: number): string {
+  return new Date(milliseconds).toISOString().replace(/\.\d+Z$/, 'Z');
+}

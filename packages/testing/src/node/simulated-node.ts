@@ -1,0 +1,38 @@
+import { connect } from '@skeg/kube/client';
+import { addressReconcilers } from './addresses.ts';
+import { type NodeKeys, openGateway } from './gateway.ts';
+import { serveLogs } from './logs.ts';
+import { podReconciler, type Runs } from './pods.ts';
+import { reconcile } from './reconcile.ts';
+import { registerNode } from './registration.ts';
+import { createStorageClasses, volumeReconcilers } from './volumes.ts';
+
+/** Stands in for a kubelet, a volume provisioner and a load balancer. */
+export interface SimulatedNode {
+  /** The loopback port of the proxy for the API server's cluster traffic. */
+  readonly gateway: number;
+  /** Registers with a control plane, and serves it from then on. */
+  join(kubeconfig: string): Promise<void>;
+}
+
+/** Starts a node that works until the signal is aborted. */
+export async function startNode(keys: NodeKeys, signal: AbortSignal): Promise<SimulatedNode> {
+  const runs: Runs = new Map();
+  return {
+    gateway: await openGateway(
+      keys,
+      (request, response) => serveLogs(runs, request, response).catch(() => response.destroy()),
+      signal,
+    ),
+    async join(kubeconfig) {
+      const client = await connect({ kubeconfig, env: {}, signal });
+      await Promise.all([registerNode(client, signal), createStorageClasses(client, signal)]);
+      const reconcilers = [
+        podReconciler(client, runs, signal),
+        ...addressReconcilers(client, signal),
+        ...volumeReconcilers(client, signal),
+      ];
+      for (const reconciler of reconcilers) void reconcile(client, reconciler, signal);
+    },
+  };
+}

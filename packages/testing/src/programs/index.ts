@@ -1,0 +1,2 @@
+export { cacheDirectory } from './cache.ts';
+export { locatePrograms, type Programs } from './locate.ts';
