@@ -113,18 +113,13 @@ export class Connection {
     let resent = false;
     for (let retries = 0, renewals = 0; ; ) {
       const credential = await this.#credentials.get(signal);
-      const outcome: { result: Result } | Failure = await this.#attempt(
-        { ...exchange, timeout: this.#timeout },
-        credential,
-        resent,
-        read,
-      );
+      const outcome = await this.#attempt({ ...exchange, timeout: this.#timeout }, credential, resent, read);
       if ('result' in outcome) return outcome.result;
       const { error, uncertain, retryAfter } = outcome;
       if (isApiError(error, 401) && renewals++ < 3 && (await this.#credentials.renew(credential, signal))) continue;
       const allowed = Math.min(retriesFor(outcome, this.#hasAnswered), request.retries ?? Number.POSITIVE_INFINITY);
       if (retries >= allowed || (uncertain && !repeatable)) throw error;
-      resent ||= uncertain;
+      if (uncertain) resent = true;
       const delay = delayBefore(retries++, retryAfter);
       // The server's own words may quote a secret.
       const reason = isApiError(error) ? `${this.server} answered ${error.status}.` : error.message;
