@@ -236,7 +236,7 @@ importers:
         specifier: ^3.1.1
         version: 3.1.1
       fflate:
-        specifier: ^0.8.4
+        specifier: 0.8.4
         version: 0.8.4
       http-proxy-agent:
         specifier: ^7.0.2
@@ -250,9 +250,6 @@ importers:
       p-limit:
         specifier: ^7.0.0
         version: 7.3.3
-      proxy-from-env:
-        specifier: ^1.1.0
-        version: 1.1.0
       semver:
         specifier: ^7.7.0
         version: 7.8.6
@@ -266,9 +263,6 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
     devDependencies:
-      '@types/proxy-from-env':
-        specifier: ^1.0.4
-        version: 1.0.4
       '@types/semver':
         specifier: ^7.7.0
         version: 7.8.0
@@ -890,9 +884,6 @@ packages:
   '@types/node@24.19.5':
     resolution: {integrity: sha512-ec/rFZqAUZi/EC7ULlCz+5PA1LhVyJRuKosNWxIwxqmTBl2s3HrNfHePxJboPKzzjPl4POoSp1b0bSyrjz2sRQ==}
 
-  '@types/proxy-from-env@1.0.4':
-    resolution: {integrity: sha512-TPR9/bCZAr3V1eHN4G3LD3OLicdJjqX1QRXWuNcCYgE66f/K8jO2ZRtHxI2D9MbnuUP6+qiKSS8eUHp6TFHGCw==}
-
   '@types/semver@7.8.0':
     resolution: {integrity: sha512-1mAINjtQCXXeLkJ9ehXkwOcBpqtLxiVtKhpUf83DdRNdQKV0iXZpaHYqRr7nj+wvxuJzoAmAwXI+sCNMv1CzLQ==}
 
@@ -1446,9 +1437,6 @@ packages:
   propagate@2.0.1:
     resolution: {integrity: sha512-vGrhOavPSTz4QVNuBNdcNXePNdNMaO1xj9yBeH1ScQPjk/rhg9sSlCXPhMkFuaNNW/syTvYqsnbIJxMBfRbbag==}
     engines: {node: '>= 8'}
-
-  proxy-from-env@1.1.0:
-    resolution: {integrity: sha512-D+zkORCbA9f1tdWRK0RaCR3GPv50cMxcrz4X8k5LTSUD1Dkw47mKJEZQNunItRTkWwgtaUSo1RVFRIG9ZXiFYg==}
 
   pure-rand@8.4.2:
     resolution: {integrity: sha512-vvuOGgcuPJAirlHvuQw1TrOiw7ptaIXXmIbNuiNOY6lNGJJH49PQ1Kj4nd783nPdQhQdicgOjVI2yI/9BD6/Ng==}
@@ -2158,10 +2146,6 @@ snapshots:
       undici-types: 7.24.6
     optional: true
 
-  '@types/proxy-from-env@1.0.4':
-    dependencies:
-      '@types/node': 20.19.43
-
   '@types/semver@7.8.0': {}
 
   '@typescript/typescript-aix-ppc64@7.1.2':
@@ -2641,8 +2625,6 @@ snapshots:
   proc-log@6.1.0: {}
 
   propagate@2.0.1: {}
-
-  proxy-from-env@1.1.0: {}
 
   pure-rand@8.4.2: {}
 
