@@ -150,9 +150,7 @@ describe.concurrent('volumes and addresses', () => {
 
   test('a LoadBalancer and an Ingress get an address', async () => {
     const address = { loadBalancer: { ingress: [{ ip: '192.0.2.1' }] } };
-    await status(
-      await create('v1', 'Service', { spec: { type: 'LoadBalancer', ports: [{ port: 80 }] } }),
-    ).toMatchObject(address);
+    await reaches(await create('v1', 'Service', { spec: { type: 'LoadBalancer', ports: [{ port: 80 }] } }), address);
     const defaultBackend = { service: { name: 'web', port: { number: 80 } } };
     await reaches(await create('networking.k8s.io/v1', 'Ingress', { spec: { defaultBackend } }), address);
   });
