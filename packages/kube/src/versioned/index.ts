@@ -1,0 +1,1 @@
+export { isVersioned, versionObjects } from './versions.ts';
