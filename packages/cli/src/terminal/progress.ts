@@ -1,0 +1,78 @@
+import { describeRef, identityOf } from '@skeg/kube/client';
+import type { WaitEvent } from '@skeg/kube/readiness';
+import { isLive, LiveRegion } from './live-region.ts';
+import { type Colour, log, paint } from './output.ts';
+import { printable } from './printable.ts';
+
+/** Progress on stderr: redrawn in place on a terminal, and plain lines elsewhere. */
+export interface Progress {
+  /** Shows what a wait reports. */
+  wait(event: WaitEvent): void;
+  /** Prints a line that stays. */
+  line(text: string): void;
+  /** Says what is going on now. Only a terminal shows it. */
+  activity(text: string | undefined): void;
+  /** Takes the live lines away. Call it before asking a question, and at the end. */
+  stop(): void;
+}
+
+const spinner = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+const mostShown = 12;
+const outcomes: Readonly<Record<string, readonly [word: string, colour: Colour]>> = {
+  ready: ['ready', 'green'],
+  gone: ['gone', 'green'],
+  failed: ['failed', 'red'],
+};
+
+export function startProgress(): Progress {
+  const live = isLive(process.stderr);
+  const waiting = new Map<string, { readonly text: string; readonly since: number }>();
+  let activity: string | undefined;
+  let display: { readonly region: LiveRegion; readonly timer: NodeJS.Timeout } | undefined;
+
+  const draw = (): void => {
+    const now = Date.now();
+    const mark = paint('cyan', spinner.charAt(Math.floor(now / 100) % spinner.length));
+    const room = Math.min(mostShown, (display?.region.height ?? 0) - 2);
+    const lines = [...waiting.values()]
+      .slice(0, room)
+      .map(({ text, since }) => `${mark} ${paint('dim', `${Math.floor((now - since) / 1000)}s`.padEnd(7))} ${text}`);
+    if (waiting.size > room) lines.push(paint('dim', `  and ${waiting.size - room} more`));
+    display?.region.draw(activity ? [...lines, `${mark} ${printable(activity)}`] : lines);
+  };
+  const show = (): void => {
+    if (live) display ??= { region: new LiveRegion(process.stderr), timer: setInterval(draw, 100).unref() };
+  };
+
+  return {
+    wait(event) {
+      if (event.type === 'log') return log(`${paint('dim', `${event.pod}/${event.container} |`)} ${event.line}`);
+      const key = identityOf(event.ref);
+      const text = printable(describeRef(event.ref) + (event.message && `: ${event.message}`));
+      const outcome = outcomes[event.state];
+      const earlier = waiting.get(key);
+      if (outcome) {
+        waiting.delete(key);
+        // What went at once was reported when it was deleted.
+        if (earlier || event.state !== 'gone') log(`${paint(outcome[1], outcome[0].padEnd(9))} ${text}`);
+        return;
+      }
+      waiting.set(key, { text, since: earlier?.since ?? Date.now() });
+      if (live) show();
+      else log(`${'waiting'.padEnd(9)} ${text}`);
+    },
+    line: log,
+    activity(text) {
+      activity = text;
+      if (text) show();
+      else draw();
+    },
+    stop() {
+      clearInterval(display?.timer);
+      display?.region.close();
+      display = undefined;
+      activity = undefined;
+      waiting.clear();
+    },
+  };
+}

@@ -1,0 +1,168 @@
+import {
+  describeRef,
+  type KubeClient,
+  KubeError,
+  type KubeObject,
+  numberAt,
+  type ObjectRef,
+  refOf,
+} from '../client/index.ts';
+import { Surroundings } from '../surroundings/surroundings.ts';
+import { Wakeup } from '../surroundings/wakeup.ts';
+import { type Diagnosis, diagnose, podsOf, summarise } from './diagnosis.ts';
+import { JobLogs, lastLines } from './job-logs.ts';
+import { readinessOf } from './rules.ts';
+import { Suspicion } from './suspicion.ts';
+import { track } from './tracking.ts';
+import { failed, type Readiness, ready } from './verdict.ts';
+import { timeoutError, type WaitEvent, type WaitOptions, withDeadline } from './waiting.ts';
+import { runsToCompletion } from './workloads.ts';
+
+interface Pending {
+  readonly ref: ObjectRef;
+  readonly suspicion: Suspicion;
+  /** As it was last seen. */
+  object: KubeObject;
+  gone: boolean;
+  logs?: JobLogs;
+  state?: string;
+  message: string;
+}
+
+/** A rollout that is done sooner than this costs no look at its pods. */
+const quietStart = 500;
+
+/**
+ * Waits by watching until these objects are ready, and fails as soon as one cannot be.
+ * Pass the server's latest copies: those that are ready already cost no request and give no event.
+ */
+export async function waitUntilReady(
+  client: KubeClient,
+  objects: readonly KubeObject[],
+  options: WaitOptions,
+): Promise<void> {
+  const pending = objects.filter((object) => readinessOf(object).state !== 'ready');
+  if (pending.length === 0) return;
+  const wait = new Wait(client, pending, options);
+  await withDeadline(
+    options,
+    (signal) => wait.run(signal),
+    () => timeoutError([...wait.open], 'ready', 'The cluster goes on trying. --timeout sets how long to wait.'),
+  );
+}
+
+class Wait {
+  readonly open: Set<Pending>;
+  readonly #client: KubeClient;
+  readonly #emit: (event: WaitEvent) => void;
+  readonly #mask: (text: string) => string;
+  readonly #wakeup = new Wakeup();
+  readonly #started = performance.now();
+  #lastReady = Number.NEGATIVE_INFINITY;
+
+  constructor(client: KubeClient, objects: readonly KubeObject[], { onEvent, mask = (text) => text }: WaitOptions) {
+    this.#client = client;
+    this.#mask = mask;
+    this.#emit = (event) => onEvent?.(event.type === 'log' ? { ...event, line: mask(event.line) } : event);
+    this.open = new Set(
+      objects.map((object) => ({ ref: refOf(object), object, gone: false, suspicion: new Suspicion(), message: '' })),
+    );
+  }
+
+  async run(signal: AbortSignal): Promise<void> {
+    const around = new Surroundings(this.#client, { follow: true, onChange: this.#wakeup.ring, signal });
+    for (const item of this.open) {
+      if (runsToCompletion(item.object) && readinessOf(item.object).state === 'progressing') {
+        item.logs = new JobLogs(this.#client, item.object, this.#emit, signal);
+      }
+    }
+    let broken: unknown;
+    this.#track(signal).catch((error) => {
+      broken = error;
+      this.#wakeup.ring();
+    });
+    for (;;) {
+      await this.#review(around, signal);
+      if (this.open.size === 0) return;
+      if (broken) throw broken;
+      await this.#wakeup.wait({ atMost: 250, gather: Math.min(5 + this.open.size / 10, 250), signal });
+    }
+  }
+
+  #track(signal: AbortSignal): Promise<void> {
+    const tracked = [...this.open].map((item) => ({
+      ref: item.ref,
+      instance: item.object.metadata.labels?.['skeg.dev/instance'],
+      done: () => item.gone || !this.open.has(item) || readinessOf(item.object).state === 'ready',
+      update: (object: KubeObject | undefined, last?: KubeObject): void => {
+        item.object = object ?? last ?? item.object;
+        item.gone = !object;
+        this.#wakeup.ring();
+      },
+    }));
+    return track(this.#client, tracked, signal);
+  }
+
+  async #review(around: Surroundings, signal: AbortSignal): Promise<void> {
+    const now = performance.now();
+    const diagnoses = [...this.open].map((item) => [item, this.#diagnose(item, around, now)] as const);
+    if (diagnoses.some(([, { state }]) => state === 'ready')) this.#lastReady = now;
+    const busy = diagnoses.some(([, { state, trouble }]) => state === 'progressing' && !trouble);
+
+    await Promise.all(diagnoses.map(([item, { state }]) => (state === 'ready' ? item.logs?.finish() : undefined)));
+    for (const [item, diagnosis] of diagnoses) {
+      if (diagnosis.state === 'ready') this.open.delete(item);
+      else item.logs?.offer(podsOf(item.object, around)?.all ?? []);
+      // A failure is announced only once it is certain.
+      if (diagnosis.state === 'failed') item.message = this.#mask(summarise(diagnosis));
+      else this.#report(item, diagnosis.state, summarise(diagnosis));
+    }
+    for (const [item, diagnosis] of diagnoses) {
+      const final = diagnosis.state === 'failed' && (item.gone || ['Job', 'Pod'].includes(item.ref.kind));
+      if (!final && !item.suspicion.hopeless(diagnosis, now, { busy, lastReady: this.#lastReady })) continue;
+      if (diagnosis.state !== 'failed' && (await this.#hasArrived(diagnosis.trouble?.missing, signal)))
+        item.suspicion.clear();
+      else throw await this.#failure(item, diagnosis, around, signal);
+    }
+  }
+
+  #diagnose({ object, gone, ref }: Pending, around: Surroundings, now: number): Diagnosis {
+    const selfDeleting = numberAt(object, 'spec', 'ttlSecondsAfterFinished') !== undefined && ref.kind === 'Job';
+    if (gone || (selfDeleting && object.metadata.deletionTimestamp)) return afterDeletion(object, selfDeleting, gone);
+    const early = now - this.#started < quietStart && ref.kind !== 'PersistentVolumeClaim';
+    return early ? readinessOf(object) : diagnose(object, around);
+  }
+
+  #report(item: Pending, state: Readiness['state'], text: string): void {
+    const message = this.#mask(text);
+    if (item.state === state && item.message === message) return;
+    Object.assign(item, { state, message });
+    this.#emit({ type: 'readiness', ref: item.ref, state, message });
+  }
+
+  /** The kubelet notices a new Secret only at its next try, so its complaint may be out of date. */
+  async #hasArrived(missing: ObjectRef | undefined, signal: AbortSignal): Promise<boolean> {
+    return Boolean(missing && (await this.#client.get(missing, { metadataOnly: true, signal }).catch(() => undefined)));
+  }
+
+  async #failure(item: Pending, diagnosis: Diagnosis, around: Surroundings, signal: AbortSignal): Promise<KubeError> {
+    await item.logs?.finish();
+    const { trouble = await around.ask(() => diagnose(item.object, around).trouble) } = diagnosis;
+    const reason = diagnosis.state === 'failed' ? summarise({ ...diagnosis, trouble }) : (trouble?.message ?? '');
+    const lines = await lastLines(this.#client, trouble, signal);
+    this.#report(item, 'failed', '');
+    const verb = runsToCompletion(item.object) && diagnosis.state === 'failed' ? 'failed' : 'cannot become ready';
+    const log = lines.length > 0 ? ['Its last log lines:', ...lines.map((line) => `  ${line}`)] : [];
+    return new KubeError('rollout-failed', this.#mask(`${describeRef(item.ref)} ${verb}: ${reason}`), {
+      problems: log.map((line) => ({ message: this.#mask(line) })),
+    });
+  }
+}
+
+/** A Job with a time to live is deleted when it ends, well or badly. Its last state says which, if that was seen. */
+function afterDeletion(last: KubeObject, selfDeleting: boolean, gone: boolean): Readiness {
+  const verdict = readinessOf({ ...last, metadata: { ...last.metadata, deletionTimestamp: undefined } });
+  if (!selfDeleting)
+    return runsToCompletion(last) && verdict.state !== 'progressing' ? verdict : failed('it was deleted');
+  return verdict.state === 'progressing' && gone ? ready('finished and deleted itself') : verdict;
+}
