@@ -1,0 +1,76 @@
+import { describeRef, type ObjectRef } from '@skeg/kube/client';
+import type { FieldChange } from '@skeg/kube/diff';
+import { stringify } from 'yaml';
+import { type Colour, paint } from './output.ts';
+import { printable } from './printable.ts';
+
+/** What happens to one object. */
+export interface DiffEntry {
+  readonly ref: ObjectRef;
+  readonly action: 'create' | 'update' | 'replace' | 'prune';
+  readonly note?: string;
+  readonly changes: readonly FieldChange[];
+}
+
+const actionColours = { create: 'green', update: 'yellow', replace: 'magenta', prune: 'red' } as const;
+const signColours: Readonly<Record<string, Colour>> = { '+': 'green', '-': 'red', '@': 'cyan' };
+
+/** A diff for a terminal, in colour if the stream that it is bound for shows it. */
+export function diffText(entries: readonly DiffEntry[], stream: 'stdout' | 'stderr' = 'stdout'): string {
+  const colour = (line: string): string => {
+    const wanted = signColours[line.charAt(0)];
+    return wanted ? paint(wanted, line, stream) : line;
+  };
+  return entries
+    .map(({ ref, action, note, changes }) => {
+      const name = paint('bold', printable(describeRef(ref)), stream);
+      const heading = `${paint(actionColours[action], action, stream)} ${name}${note ? ` (${printable(note)})` : ''}`;
+      return `${[heading, ...changes.flatMap(linesOf).map(colour)].join('\n')}\n`;
+    })
+    .join('\n');
+}
+
+/** A diff for a pull request. Nothing from an object can end its code block or become markup. */
+export function diffMarkdown(entries: readonly DiffEntry[]): string {
+  return entries
+    .map(({ ref, action, note, changes }) => {
+      const body = changes.flatMap(linesOf).join('\n');
+      const fence = backticksFor(body, 3);
+      const heading = `#### ${action} ${code(describeRef(ref))}\n`;
+      return [heading, note && `${code(note)}\n`, body && `${fence}diff\n${body}\n${fence}\n`]
+        .filter(Boolean)
+        .join('\n');
+    })
+    .join('\n');
+}
+
+function linesOf({ path, type, before, after, lines }: FieldChange): string[] {
+  const hunk = (line: string): string => (line.startsWith('@') ? line : `${line.charAt(0)}   ${line.slice(1)}`);
+  if (lines) return [`  ${path}:`, ...lines.map(hunk)].map(printable);
+  const label = type === 'reorder' ? `${path} (order)` : path;
+  return [...side('-', label, before), ...side('+', label, after)].map(printable);
+}
+
+function side(sign: string, path: string, value: unknown): string[] {
+  if (value === undefined) return [];
+  // YAML 1.1 quotes "on" and "0755", which a reader would otherwise take for a boolean and a number.
+  const yaml = stringify(
+    { _: value },
+    { version: '1.1', lineWidth: 0, blockQuote: 'literal', aliasDuplicateObjects: false },
+  );
+  const [first, ...rest] = yaml
+    .slice(1, -1)
+    .replace(/ "\*\*\*"$/gm, ' ***')
+    .split('\n');
+  return [path + first, ...rest].map((line) => `${sign} ${line}`);
+}
+
+function code(text: string): string {
+  const ticks = backticksFor(text, 1);
+  const padding = ticks.length > 1 ? ' ' : '';
+  return ticks + padding + printable(text) + padding + ticks;
+}
+
+function backticksFor(text: string, atLeast: number): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), atLeast));
+}
