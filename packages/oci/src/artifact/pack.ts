@@ -1,0 +1,61 @@
+import { type Annotations, type Descriptor, describe, type Manifest, mediaTypes } from '../content/manifest.ts';
+import type { Store } from '../content/store.ts';
+import { type TransferOptions, transferBlob } from '../copy/transfer.ts';
+
+/** A config or a layer. */
+export interface ArtifactPart {
+  readonly mediaType: string;
+  readonly data: Uint8Array;
+  readonly annotations?: Annotations | undefined;
+}
+
+export interface ArtifactInput {
+  readonly artifactType?: string | undefined;
+  readonly config: ArtifactPart;
+  readonly layers: readonly ArtifactPart[];
+  readonly annotations?: Annotations | undefined;
+  readonly subject?: Descriptor | undefined;
+}
+
+/** An artifact in memory. */
+export interface Packed {
+  /** The manifest's. */
+  readonly descriptor: Descriptor;
+  readonly manifest: Manifest;
+  /** The config and the layers. */
+  readonly blobs: readonly { readonly descriptor: Descriptor; readonly data: Uint8Array }[];
+}
+
+/** Makes an artifact's manifest. The same input gives the same digest. */
+export function packArtifact({ artifactType, config, layers, annotations, subject }: ArtifactInput): Packed {
+  const blobOf = ({ mediaType, data, annotations }: ArtifactPart) => ({
+    descriptor: describe(mediaType, data, sorted(annotations)),
+    data,
+  });
+  const [configBlob, layerBlobs] = [blobOf(config), layers.map(blobOf)];
+  const manifest: Manifest = {
+    schemaVersion: 2,
+    mediaType: mediaTypes.manifest,
+    artifactType,
+    config: configBlob.descriptor,
+    layers: layerBlobs.map(({ descriptor }) => descriptor),
+    subject: subject && { mediaType: subject.mediaType, digest: subject.digest, size: subject.size },
+    annotations: sorted(annotations),
+  };
+  return { descriptor: describe(mediaTypes.manifest, encode(manifest)), manifest, blobs: [configBlob, ...layerBlobs] };
+}
+
+/** Stores an artifact under its digest, and sets no tag on it. */
+export async function pushArtifact(store: Store, packed: Packed, options: TransferOptions = {}): Promise<void> {
+  for (const { descriptor, data } of packed.blobs) await transferBlob(store, descriptor, data, options);
+  await store.write(packed.descriptor, encode(packed.manifest));
+}
+
+function encode(manifest: Manifest): Buffer {
+  return Buffer.from(JSON.stringify(manifest));
+}
+
+function sorted(annotations: Annotations | undefined): Annotations | undefined {
+  const entries = Object.entries(annotations ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}

@@ -1,0 +1,93 @@
+import pLimit from 'p-limit';
+import type { Digest } from '../content/digest.ts';
+import type { Descriptor } from '../content/manifest.ts';
+import type { Store } from '../content/store.ts';
+import type { TransferOptions } from '../copy/transfer.ts';
+import { OciError } from '../error.ts';
+import { highestStable, parseVersion, versionsIn, versionToTag } from '../naming/versions.ts';
+import { type Packed, pushArtifact } from './pack.ts';
+
+export interface PublishOptions extends TransferOptions {
+  /** Replaces other content that has this version. */
+  readonly overwrite?: boolean | undefined;
+  /** Runs after the upload and before the version is visible, for signing. */
+  readonly beforeTag?: (() => Promise<void>) | undefined;
+}
+
+export interface Published {
+  readonly digest: Digest;
+  /** The version's tag, and `latest` if it points here too. */
+  readonly tags: readonly string[];
+  /** False if the version already had this content. */
+  readonly changed: boolean;
+}
+
+export interface ListedVersion {
+  readonly version: string;
+  readonly tag: string;
+  readonly digest: Digest;
+}
+
+/** Stores an artifact as a version. */
+export async function publishVersion(
+  store: Store,
+  packed: Packed,
+  version: string,
+  options: PublishOptions = {},
+): Promise<Published> {
+  await checkVersionIsFree(store, packed.descriptor, version, options.overwrite);
+  await pushArtifact(store, packed, options);
+  await options.beforeTag?.();
+  return tagVersion(store, packed.descriptor, version, options.overwrite);
+}
+
+/** Gives a stored manifest a version, and moves `latest` to it if no stable version is higher. */
+export async function tagVersion(
+  store: Store,
+  descriptor: Descriptor,
+  version: string,
+  overwrite?: boolean,
+): Promise<Published> {
+  // Someone may have taken the version during the upload.
+  const changed = await checkVersionIsFree(store, descriptor, version, overwrite);
+  const tags = [versionToTag(version)];
+  if (highestStable([...(await store.tags()), version]) === version) tags.push('latest');
+  for (const tag of tags) {
+    // A registry with immutable tags refuses even the same content.
+    if ((await store.find(tag))?.digest !== descriptor.digest) await store.tag(descriptor, tag);
+  }
+  return { digest: descriptor.digest, tags, changed };
+}
+
+/** Refuses a version that has other content. Returns whether its tag has to be set. */
+export async function checkVersionIsFree(
+  store: Store,
+  { digest }: Descriptor,
+  version: string,
+  overwrite?: boolean,
+): Promise<boolean> {
+  const existing = await store.find(versionToTag(parseVersion(version)));
+  if (!existing || existing.digest === digest || overwrite) return existing?.digest !== digest;
+  throw new OciError('version-exists', `${store.name} already has version ${version}, with other content.`, {
+    problems: [{ message: `published: ${existing.digest}` }, { message: `this one:  ${digest}` }],
+    hint: 'Publish a new version, or pass --overwrite to replace it.',
+  });
+}
+
+/** The published versions, highest first. */
+export async function listVersions(store: Store, options: { readonly limit?: number } = {}): Promise<ListedVersion[]> {
+  const tags = await store.tags();
+  if (tags.length === 0) throw noRepository(store);
+  const found = await pLimit(8).map(versionsIn(tags).slice(0, options.limit), async (version) => {
+    const tag = versionToTag(version);
+    const descriptor = await store.find(tag);
+    return descriptor ? [{ version, tag, digest: descriptor.digest }] : [];
+  });
+  return found.flat();
+}
+
+export function noRepository(store: Store): OciError {
+  return new OciError('not-found', `${store.name} was not found, or is empty.`, {
+    hint: 'Check the spelling. A registry may also answer so when you are not logged in.',
+  });
+}

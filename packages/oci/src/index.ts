@@ -1,0 +1,51 @@
+export { packArchive } from './archive/pack.ts';
+export type { ArchiveFile, FileInput } from './archive/paths.ts';
+export { type LeftReason, type Selection, selectFiles } from './archive/select.ts';
+export { type UnpackOptions, unpackArchive } from './archive/unpack.ts';
+export { type WriteOptions, writeDirectory } from './archive/write-directory.ts';
+export { gitAnnotations } from './artifact/git.ts';
+export { artifactTypes, expectArtifact } from './artifact/kinds.ts';
+export { type ArtifactInput, type ArtifactPart, type Packed, packArtifact, pushArtifact } from './artifact/pack.ts';
+export {
+  checkVersionIsFree,
+  type ListedVersion,
+  listVersions,
+  type Published,
+  type PublishOptions,
+  publishVersion,
+  tagVersion,
+} from './artifact/publish.ts';
+export { accepts, type Selected, selectArtifact, versionAnnotation, type Wanted } from './artifact/select.ts';
+export { writeAtomically } from './cache/atomic-write.ts';
+export { Cache, cacheDirectory } from './cache/cache.ts';
+export { type Digest, digestOf, isDigest, parseDigest, tagFor } from './content/digest.ts';
+export {
+  type Annotations,
+  artifactTypeOf,
+  type Descriptor,
+  describe,
+  descriptorSchema,
+  digestSchema,
+  type Manifest,
+  mediaTypes,
+} from './content/manifest.ts';
+export { type Content, fetchBytes, fetchJson, fetchManifest, resolve, type Store } from './content/store.ts';
+export { formatSize } from './content/verify.ts';
+export { type CopyOptions, copy } from './copy/copy.ts';
+export type { TransferEvent, TransferOptions } from './copy/transfer.ts';
+export { OciError, type OciErrorCode, type OciErrorDetails } from './error.ts';
+export { type Layout, type LayoutOptions, openLayout } from './layout/layout.ts';
+export {
+  formatReference,
+  isOciReference,
+  parseImage,
+  parseReference,
+  parseRegistry,
+  parseTag,
+  type Reference,
+} from './naming/reference.ts';
+export { highestStable, isVersion, parseVersion, tagToVersion, versionsIn, versionToTag } from './naming/versions.ts';
+export type { CredentialStore } from './registry/credentials.ts';
+export { login, logout } from './registry/login.ts';
+export type { Credential, RegistryOptions } from './registry/options.ts';
+export { Repository } from './registry/repository.ts';

@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { type Digest, finish, hexOf } from '../content/digest.ts';
+import type { Descriptor } from '../content/manifest.ts';
+import { type Content, chunksOf } from '../content/store.ts';
+import { verified } from '../content/verify.ts';
+import { codeOf } from '../error.ts';
+import type { GrowingFile } from './growing-file.ts';
+
+/** A run of bytes in a file on disk. */
+export interface Extent {
+  readonly file: string;
+  readonly offset: number;
+  readonly size: number;
+}
+
+/** Where a layout keeps its files: in a directory or in a tar archive. */
+export interface LayoutFiles {
+  locate(path: string): Promise<Extent | undefined>;
+  /** Stores a blob, going on from wherever an earlier try stopped. */
+  writeBlob(descriptor: Descriptor, content: Content): Promise<void>;
+  /** Stores the index, which makes the layout whole. */
+  commit(index: Buffer): Promise<void>;
+  /** Gives up. With `keep`, what was written stays for a later run to resume from. */
+  abandon(keep: boolean): Promise<void>;
+}
+
+/** The file that marks a layout. */
+export const marker = { path: 'oci-layout', content: '{"imageLayoutVersion":"1.0.0"}' } as const;
+
+export function blobPath(digest: Digest): string {
+  return `blobs/sha256/${hexOf(digest)}`;
+}
+
+export async function* readExtent({ file, offset, size }: Extent, skip = 0): AsyncGenerator<Uint8Array> {
+  if (skip < size) yield* createReadStream(file, { start: offset + skip, end: offset + size - 1 });
+}
+
+export async function digestOfExtent(extent: Extent): Promise<Digest> {
+  const hash = createHash('sha256');
+  for await (const chunk of readExtent(extent)) hash.update(chunk);
+  return finish(hash);
+}
+
+/** Completes a blob of which `begun` is already on disk. If that part proves to be wrong, it starts again. */
+export async function completeBlob(
+  output: GrowingFile,
+  begun: Extent,
+  descriptor: Descriptor,
+  content: Content,
+): Promise<void> {
+  const kept = { ...begun, size: begun.size < descriptor.size ? begun.size : 0 };
+  const hash = createHash('sha256');
+  for await (const chunk of readExtent(kept)) hash.update(chunk);
+  await output.truncate(kept.offset + kept.size);
+  try {
+    const start = { hash, offset: kept.size };
+    for await (const chunk of verified(chunksOf(content, kept.size), descriptor, 'the source', start)) {
+      await output.append(chunk);
+    }
+  } catch (error) {
+    if (codeOf(error) !== 'digest-mismatch') throw error;
+    await output.truncate(kept.offset);
+    if (kept.size === 0) throw error;
+    await completeBlob(output, { ...kept, size: 0 }, descriptor, content);
+  }
+}

@@ -1,0 +1,118 @@
+import { execFile } from 'node:child_process';
+import * as z from 'zod';
+import { parseJson } from '../content/manifest.ts';
+import { codeOf, OciError } from '../error.ts';
+import { registryOf } from '../naming/reference.ts';
+import {
+  type DockerAuth,
+  type DockerConfig,
+  dockerConfigPath,
+  readDockerConfig,
+  writeDockerConfig,
+} from './docker-config.ts';
+import type { Credential, RegistryOptions } from './options.ts';
+
+/** Where a credential is kept. */
+export type CredentialStore =
+  { readonly kind: 'file'; readonly path: string } | { readonly kind: 'helper'; readonly program: string };
+
+const helperSchema = z.object({ Username: z.string(), Secret: z.string() });
+
+/** The credential that Docker would use for a registry. */
+export async function findCredential(registry: string, options: RegistryOptions): Promise<Credential | undefined> {
+  const config = await readDockerConfig(dockerConfigPath(options.env));
+  const program = helperFor(config, registry);
+  const answer = program && (await runHelper(program, 'get', keyOf(registry), options));
+  if (answer) {
+    const { Username, Secret } = parseJson(Buffer.from(answer), helperSchema, `The answer of ${program}`);
+    if (Secret) return Username === '<token>' ? { refreshToken: Secret } : { username: Username, password: Secret };
+  }
+  const entries = [config.auths?.[keyOf(registry)], ...entriesFor(config.auths, registry).map(([, entry]) => entry)];
+  return entries.map((entry) => entry && credentialIn(entry)).find(Boolean);
+}
+
+/** Stores a password where `docker login` would. */
+export async function storeCredential(
+  registry: string,
+  { username, password }: { readonly username: string; readonly password: string },
+  options: RegistryOptions,
+): Promise<CredentialStore> {
+  const path = dockerConfigPath(options.env);
+  const config = await readDockerConfig(path);
+  const program = helperFor(config, registry);
+  const key = keyOf(registry);
+  if (program) {
+    const input = JSON.stringify({ ServerURL: key, Username: username, Secret: password });
+    await runHelper(program, 'store', input, options, password);
+  }
+  const entry = program ? {} : { auth: Buffer.from(`${username}:${password}`).toString('base64') };
+  await writeDockerConfig(path, { ...config, auths: { ...without(config, registry), [key]: entry } });
+  return program ? { kind: 'helper', program } : { kind: 'file', path };
+}
+
+/** Removes a registry's credential. Returns whether there was one. */
+export async function eraseCredential(registry: string, options: RegistryOptions): Promise<boolean> {
+  const path = dockerConfigPath(options.env);
+  const config = await readDockerConfig(path);
+  const program = helperFor(config, registry);
+  const inHelper = program && (await runHelper(program, 'get', keyOf(registry), options));
+  if (inHelper) await runHelper(program, 'erase', keyOf(registry), options);
+  const inFile = entriesFor(config.auths, registry).length > 0;
+  if (inFile) await writeDockerConfig(path, { ...config, auths: without(config, registry) });
+  return Boolean(inHelper) || inFile;
+}
+
+function keyOf(registry: string): string {
+  return registry === 'docker.io' ? 'https://index.docker.io/v1/' : registry;
+}
+
+/** Keys may be whole URLs, as older clients wrote them. */
+function entriesFor<T>(map: Readonly<Record<string, T>> | null | undefined, registry: string): [string, T][] {
+  return Object.entries(map ?? {}).filter(([key]) => registryOf(key) === registry);
+}
+
+function without({ auths }: DockerConfig, registry: string): Record<string, DockerAuth> {
+  return Object.fromEntries(Object.entries(auths ?? {}).filter(([key]) => registryOf(key) !== registry));
+}
+
+function helperFor(config: DockerConfig, registry: string): string | undefined {
+  const name = entriesFor(config.credHelpers, registry)[0]?.[1] ?? config.credsStore;
+  return name ? `docker-credential-${name}` : undefined;
+}
+
+function credentialIn(entry: DockerAuth): Credential | undefined {
+  if (entry.registrytoken) return { accessToken: entry.registrytoken };
+  if (entry.identitytoken) return { refreshToken: entry.identitytoken };
+  const pair = Buffer.from(entry.auth ?? '', 'base64').toString();
+  const [, username = entry.username, password = entry.password] = /^([^:]*):(.*)$/s.exec(pair) ?? [];
+  return password ? { username: username ?? '', password } : undefined;
+}
+
+/** Returns the helper's output, or nothing if it does not know the registry. */
+function runHelper(
+  program: string,
+  verb: 'get' | 'store' | 'erase',
+  input: string,
+  { env, signal }: RegistryOptions,
+  secret?: string,
+): Promise<string | undefined> {
+  return new Promise((resolve, reject) => {
+    const child = execFile(program, [verb], { env, signal, windowsHide: true }, (error, stdout, stderr) => {
+      if (!error) return resolve(stdout);
+      if (signal?.aborted) return reject(signal.reason);
+      if (verb === 'get' && /credentials not found/i.test(stdout + stderr)) return resolve(undefined);
+      // Helpers report errors on stdout, but one that fails late may have printed a credential there.
+      const said = (stderr || (stdout.includes('"Secret"') ? '' : stdout)).trim();
+      const reason = secret
+        ? said.replaceAll(JSON.stringify(secret).slice(1, -1), '***').replaceAll(secret, '***')
+        : said;
+      const what = codeOf(error) === 'ENOENT' ? 'is not on PATH.' : `failed: ${reason.slice(0, 300)}`;
+      reject(
+        new OciError('credentials', `The credential helper ${program} ${what}`, {
+          hint: `It is named in ${dockerConfigPath(env)}.`,
+        }),
+      );
+    });
+    child.stdin?.on('error', () => {}).end(input);
+  });
+}

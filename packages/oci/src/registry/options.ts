@@ -1,0 +1,23 @@
+import type { Cache } from '../cache/cache.ts';
+
+/** What proves who you are to a registry. */
+export type Credential =
+  | { readonly username: string; readonly password: string }
+  /** Exchanged for an access token at the registry's token service. */
+  | { readonly refreshToken: string }
+  /** Sent to the registry as it is. */
+  | { readonly accessToken: string };
+
+export interface RegistryOptions {
+  /** Allows plain HTTP and certificates that cannot be verified. Default: plain HTTP on loopback only. */
+  readonly insecure?: boolean | undefined;
+  /** A PEM file of certificate authorities to trust beside the usual ones. Default: `SKEG_CA_FILE`. */
+  readonly caFile?: string | undefined;
+  /** Default: nothing is cached. */
+  readonly cache?: Cache | undefined;
+  /** Default: what Docker's config or its credential helper holds for the registry. */
+  readonly credential?: Credential | undefined;
+  readonly signal?: AbortSignal | undefined;
+  /** Where `DOCKER_CONFIG`, `HTTPS_PROXY` and the like are read. Default: the process's environment. */
+  readonly env?: NodeJS.ProcessEnv | undefined;
+}
