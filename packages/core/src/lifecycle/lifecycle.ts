@@ -1,0 +1,87 @@
+import type { IConstruct } from 'constructs';
+import { annotate } from './annotate.ts';
+
+/** How Skeg treats an object over the life of an instance. Each option is an annotation under `skeg.dev/`. */
+export interface LifecycleOptions {
+  /**
+   * Whether Skeg deletes the object when it leaves the module or the instance is deleted.
+   * @default true
+   */
+  readonly prune?: boolean;
+  /**
+   * Create the object if it is absent, and never change it.
+   * @default false
+   */
+  readonly createOnly?: boolean;
+  /**
+   * Apply the object only in the first install, or only in upgrades. Rollbacks skip it.
+   * @default - it is always applied
+   */
+  readonly onlyOn?: 'install' | 'upgrade';
+  /**
+   * Delete the object once the apply has succeeded. A Job does not run again until it changes.
+   * @default false
+   */
+  readonly deleteAfterSuccess?: boolean;
+  /**
+   * Run a Job or Pod again whenever anything in the instance changes.
+   * @default false
+   */
+  readonly rerun?: boolean;
+  /**
+   * Whether an apply waits for the object to be ready.
+   * @default true
+   */
+  readonly wait?: boolean;
+  /**
+   * Fields that Skeg sets at creation and then leaves to others, such as `spec.replicas` or
+   * `spec.template.spec.containers[name=app].resources`.
+   * @default []
+   */
+  readonly leaveFields?: readonly string[];
+  /**
+   * Delete and recreate the object when an immutable field changes, as `--force` does.
+   * @default false
+   */
+  readonly force?: boolean;
+  /**
+   * When the object is ready, such as `.status.phase == "Running" && .status.ready >= .spec.replicas`.
+   * @default - the rules of its kind, or its conditions
+   */
+  readonly readyWhen?: string;
+  /**
+   * When there is no point in waiting any longer, such as `.status.phase == "Failed"`.
+   * @default - the rules of its kind, or its conditions
+   */
+  readonly failedWhen?: string;
+}
+
+/**
+ * Sets lifecycle options on every object at or below a construct, and returns the construct.
+ *
+ * @example lifecycle(this.claim, { prune: false });
+ */
+export function lifecycle<T extends IConstruct>(scope: T, options: LifecycleOptions): T {
+  annotate('lifecycle()', scope, {
+    prune: options.prune?.toString(),
+    'create-only': options.createOnly?.toString(),
+    'only-on': options.onlyOn,
+    'delete-after-success': options.deleteAfterSuccess?.toString(),
+    rerun: options.rerun?.toString(),
+    wait: options.wait?.toString(),
+    'leave-fields': options.leaveFields?.join(','),
+    force: options.force?.toString(),
+    'ready-when': options.readyWhen,
+    'failed-when': options.failedWhen,
+  });
+  return scope;
+}
+
+/**
+ * Adds a hash of their content to the names of the ConfigMaps and Secrets at or below a construct.
+ * References follow, so a change of content rolls the pods that use them.
+ */
+export function versioned<T extends IConstruct>(scope: T): T {
+  annotate('versioned()', scope, { versioned: 'true' }, ['ConfigMap', 'Secret']);
+  return scope;
+}

@@ -1,0 +1,132 @@
+import { gunzipSync, gzipSync } from 'node:zlib';
+import * as z from 'zod/mini';
+import type { KubeObject } from '../client/index.ts';
+import { KubeError } from '../error.ts';
+import type { Chunks, InstanceRecord, LockHolder, RecordedSource, RecordedValues } from './record.ts';
+
+const format = 1;
+// Whoever can write a Secret could otherwise make `skeg list` inflate gigabytes.
+const largestDocument = 500 * 2 ** 20;
+
+const text = z.string();
+const maybeText = z.optional(text);
+const maybe = z.optional(z.boolean());
+const data = z.custom<Record<string, unknown>>((value) => typeof value === 'object' && value !== null);
+const chunks = z.object({ digest: text.check(z.regex(/^[0-9a-f]+$/)), count: z.int() });
+
+export const sourceSchema: z.ZodMiniType<RecordedSource> = z.object({
+  kind: text,
+  reference: text,
+  name: maybeText,
+  version: maybeText,
+  digest: text,
+});
+
+export const valuesSchema: z.ZodMiniType<RecordedValues> = z.object({
+  given: data,
+  effective: data,
+  secretPaths: z.array(z.array(z.union([text, z.number()]))),
+  secrets: z.array(text),
+});
+
+/** A record as it is stored. `uid` is that of its Secret, which changes when a backup is restored. */
+export type RecordDocument = Omit<InstanceRecord, 'name' | 'namespace' | 'lock'> & {
+  readonly uid?: string | undefined;
+};
+
+export const recordSchema: z.ZodMiniType<RecordDocument> = z.object({
+  uid: maybeText,
+  source: sourceSchema,
+  values: valuesSchema,
+  history: z.array(
+    z.object({
+      number: z.int(),
+      action: z.enum(['install', 'upgrade', 'rollback']),
+      status: z.enum(['deployed', 'failed', 'incomplete']),
+      time: text,
+      source: sourceSchema,
+      restores: z.optional(z.int()),
+      message: maybeText,
+      objectCount: z.int(),
+      hash: text,
+      chunks,
+      versioned: z.array(text),
+    }),
+  ),
+  inventory: z.array(
+    z.object({
+      apiVersion: text,
+      kind: text,
+      namespace: maybeText,
+      name: text,
+      uid: maybeText,
+      step: z.int(),
+      hash: maybeText,
+      fields: maybeText,
+      mayBeAbsent: maybe,
+      unfinished: maybe,
+      retained: maybe,
+    }),
+  ),
+  generated: z.record(text, z.record(text, text)),
+  deleting: maybe,
+});
+
+/** What the record's Secret holds: the record, or where it has spilled to. */
+export const headSchema: z.ZodMiniType<RecordDocument | { spilled: Chunks }> = z.union([
+  z.object({ spilled: chunks }),
+  recordSchema,
+]);
+
+/** What is kept of a revision for a rollback. */
+export interface RevisionContent {
+  /** As they were applied, but without generated keys. */
+  readonly objects: readonly KubeObject[];
+  readonly values: RecordedValues;
+}
+
+export const revisionSchema: z.ZodMiniType<RevisionContent> = z.object({
+  objects: z.array(z.custom<KubeObject>((value) => typeof (value as KubeObject | null)?.metadata?.name === 'string')),
+  values: valuesSchema,
+});
+
+export const holderSchema: z.ZodMiniType<LockHolder> = z.object({
+  id: text,
+  who: text,
+  operation: text,
+  pid: z.int().check(z.positive()),
+  machine: maybeText,
+  since: text,
+  renewed: text,
+});
+
+/** Compresses a document, with the format's version. */
+export function encode(document: object): Buffer {
+  return gzipSync(JSON.stringify({ format, ...document }));
+}
+
+/** Reads what `encode` wrote. `what` names it in an error. */
+export function decode<T>(schema: z.ZodMiniType<T>, bytes: Uint8Array, what: string): T {
+  let document: { format?: unknown } | null;
+  try {
+    document = JSON.parse(gunzipSync(bytes, { maxOutputLength: largestDocument }).toString());
+  } catch {
+    // The parser's message would quote the content.
+    throw damaged(what, 'it is not compressed JSON');
+  }
+  if (typeof document?.format === 'number' && document.format > format) {
+    throw new KubeError('bad-record', `${what} has format ${document.format}, and this Skeg reads up to ${format}.`, {
+      hint: 'A newer Skeg wrote it. Upgrade Skeg.',
+    });
+  }
+  const parsed = schema.safeParse(document);
+  if (!parsed.success || document?.format !== format) throw damaged(what, 'it does not have the expected fields');
+  return parsed.data;
+}
+
+/** The error for stored data that cannot be read. */
+export function damaged(what: string, reason: string): KubeError {
+  return new KubeError('bad-record', `${what} is damaged: ${reason}.`, {
+    hint: "Restore it from a backup. Or delete the instance's record Secret and apply again: Skeg knows its objects by their labels, but loses the history.",
+  });
+}

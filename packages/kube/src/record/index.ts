@@ -1,0 +1,15 @@
+export type { RevisionContent } from './format.ts';
+export { belongsTo, ownerLabels, ownerOf, selectorFor, storageLabels } from './labels.ts';
+export { listRecords, readRecord, readRevision, requireRecord } from './read.ts';
+export {
+  type Instance,
+  type InstanceRecord,
+  type InstanceStatus,
+  type InventoryEntry,
+  instanceStatus,
+  type LockHolder,
+  lastDeployed,
+  type RecordedSource,
+  type RecordedValues,
+  type Revision,
+} from './record.ts';
