@@ -1,1 +1,10 @@
 export type { Manifest } from './manifest.ts';
+export type { Instance, InstanceSettings } from './module/instance.ts';
+export { type AnyModuleClass, Module, type ModuleClass, type ValuesOf } from './module/module.ts';
+export { type Synthesis, synthesize } from './module/synthesize.ts';
+export { type Image, type ImageParts, image } from './schemas/image.ts';
+export { annotations, dnsLabel, dnsName, labels } from './schemas/names.ts';
+export { quantity, toSize } from './schemas/quantity.ts';
+export { type ContainerResources, containerResources, type Resources, resources } from './schemas/resources.ts';
+export { secret } from './schemas/secret.ts';
+export type { InputOf, ValuesArgument } from './values/types.ts';

@@ -1,0 +1,23 @@
+import { type IConstruct, Node } from 'constructs';
+
+const origins = new WeakMap<IConstruct, Error>();
+let tracking = false;
+
+/** From now on, notes where each construct is made. A stack costs little until it is read. */
+export function trackOrigins(): void {
+  if (tracking) return;
+  tracking = true;
+  // The library has no hook for this, but every construct passes through here once.
+  const prototype = Node.prototype as unknown as { addChild(child: IConstruct, id: string): void };
+  const { addChild } = prototype;
+  prototype.addChild = function (child, id) {
+    origins.set(child, new Error());
+    addChild.call(this, child, id);
+  };
+}
+
+/** The stacks at which a construct and those around it were made, innermost first. */
+export function originOf(construct: IConstruct): string {
+  const parent = construct.node.scope;
+  return `${origins.get(construct)?.stack ?? ''}\n${(parent && origins.get(parent)?.stack) ?? ''}`;
+}

@@ -1,0 +1,120 @@
+import { ApiObject, App } from 'cdk8s';
+import type { IConstruct } from 'constructs';
+import { SkegError } from '../errors/index.ts';
+import type { Manifest } from '../manifest.ts';
+import { type InstanceSettings, instanceContext } from './instance.ts';
+import type { AnyModuleClass } from './module.ts';
+import { groupOf } from './scope.ts';
+
+const dependsOn = 'skeg.dev/depends-on';
+
+/** A module and what it made. */
+export interface Synthesis<Built> {
+  readonly module: Built;
+  /** In the order written, but each after those that it depends on. */
+  readonly objects: Manifest[];
+  /** The construct behind each object, by index. */
+  readonly constructs: ApiObject[];
+}
+
+/** A fault that shows only when the whole tree is there, so that no stack leads to the code at fault. */
+export class ConstructError extends SkegError<'invalid-object'> {
+  readonly constructs: readonly IConstruct[];
+
+  constructor(message: string, constructs: readonly IConstruct[], hint?: string) {
+    super('invalid-object', message, { hint });
+    this.constructs = constructs;
+  }
+}
+
+/**
+ * Renders a module in this process, with no sandbox. It takes time in proportion to the objects, where cdk8s's own
+ * synthesis walks the whole app again for each chart.
+ */
+export function synthesize<Class extends AnyModuleClass>(
+  moduleClass: Class,
+  settings: InstanceSettings,
+  values?: unknown,
+): Synthesis<InstanceType<Class>> {
+  const app = new App();
+  app.node.setContext(instanceContext, { ...settings, namespace: settings.namespace ?? 'default' });
+  const module = new moduleClass(app, settings.name, values as never) as InstanceType<Class>;
+
+  for (const construct of app.node.findAll()) {
+    const faults = construct.node.validate();
+    if (faults.length > 0) throw new ConstructError(`${construct.node.path}: ${faults.join('; ')}`, [construct]);
+  }
+  const manifests = new Map<ApiObject, Manifest>();
+  // Serialising one object can add others: cdk8s-plus does some of its work that late.
+  for (let pending = objectsIn(app); pending.length > 0; pending = objectsIn(app).filter((it) => !manifests.has(it))) {
+    for (const object of pending) manifests.set(object, serialise(object));
+  }
+  refuseTwins(manifests);
+
+  const constructs = inDependencyOrder([...manifests.keys()], (object, needs) => {
+    const { metadata } = manifests.get(object) as Manifest;
+    const references = needs.map((need) => referenceTo(manifests.get(need) as Manifest, module.instance.namespace));
+    const written = metadata.annotations?.[dependsOn];
+    metadata.annotations = { ...metadata.annotations, [dependsOn]: [written ?? [], references].flat().join(',') };
+  });
+  return { module, constructs, objects: constructs.map((object) => manifests.get(object) as Manifest) };
+}
+
+function objectsIn(construct: IConstruct): ApiObject[] {
+  return construct.node.findAll().filter(ApiObject.isApiObject);
+}
+
+function serialise(object: ApiObject): Manifest {
+  try {
+    return object.toJson();
+  } catch (error) {
+    const reason = String((error as Error).message).replace(/^Failed serializing construct .*?': (\w*Error: )?/, '');
+    throw new ConstructError(`${object.kind}/${object.name}: ${reason}`, [object]);
+  }
+}
+
+function referenceTo({ apiVersion, kind, metadata }: Manifest, home: string | undefined): string {
+  const namespace = metadata.namespace === home ? undefined : metadata.namespace;
+  return [[kind, groupOf(apiVersion)].filter(Boolean).join('.'), namespace, metadata.name].filter(Boolean).join('/');
+}
+
+function refuseTwins(manifests: ReadonlyMap<ApiObject, Manifest>): void {
+  const seen = new Map<string, ApiObject>();
+  for (const [object, manifest] of manifests) {
+    const identity = referenceTo(manifest, undefined);
+    const twin = seen.get(identity);
+    if (twin) {
+      const message = `Two objects are both ${manifest.kind}/${manifest.metadata.name}.`;
+      throw new ConstructError(message, [twin, object], 'Give one of them another id or name.');
+    }
+    seen.set(identity, object);
+  }
+}
+
+function inDependencyOrder(
+  objects: readonly ApiObject[],
+  onNeeds: (object: ApiObject, needs: readonly ApiObject[]) => void,
+): ApiObject[] {
+  const done = new Set<ApiObject>();
+  const trail: ApiObject[] = [];
+  const visit = (object: ApiObject): void => {
+    if (done.has(object)) return;
+    if (trail.includes(object)) {
+      const cycle = trail.slice(trail.indexOf(object));
+      const names = [...cycle, object].map(({ kind, name }) => `${kind}/${name}`).join(' -> ');
+      throw new ConstructError(`These objects depend on each other: ${names}.`, cycle, 'Remove one of the dependencies.');
+    }
+    // A dependency of any construct around the object is the object's too, unless it points back into that construct
+    // at something that holds the object.
+    const { scopes } = object.node;
+    const targets = scopes.flatMap(({ node }) => node.dependencies).filter((target) => !scopes.includes(target));
+    const needs = [...new Set(targets.flatMap(objectsIn))].filter((need) => need !== object);
+    trail.push(object);
+    needs.forEach(visit);
+    trail.pop();
+    if (needs.length > 0) onNeeds(object, needs);
+    done.add(object);
+  };
+  objects.forEach(visit);
+  return [...done];
+}

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import type { Path } from '../errors/index.ts';
+import { isSecret } from '../schemas/secret.ts';
+import { withDefaults } from './defaults.ts';
+import { definitionOf, layersOf, type Schema } from './schema-shape.ts';
+import { strict } from './strict.ts';
+
+/** A module's values, described for tools. */
+export interface ValuesDescription {
+  /** JSON Schema (2020-12) of the input. A secret has `x-skeg-secret` and no default. */
+  readonly schema: Readonly<Record<string, unknown>>;
+  /** Where there are rules in code, which JSON Schema cannot hold. `*` stands for any key or item. */
+  readonly refinements: readonly Path[];
+}
+
+/** Describes the values as Skeg reads them, which is stricter about keys and kinder about defaults than Zod. */
+export function describeValues(values: Schema): ValuesDescription {
+  const schema = z.toJSONSchema(values, {
+    io: 'input',
+    unrepresentable: 'any',
+    override({ zodSchema, jsonSchema }) {
+      const def = definitionOf(zodSchema);
+      if (def.type === 'object') {
+        if (!def.catchall) jsonSchema.additionalProperties = false;
+        const required = jsonSchema.required?.filter((key) => !canBeLeftOut(def.shape[key] as Schema));
+        if (required?.length) jsonSchema.required = required;
+        else delete jsonSchema.required;
+      }
+      // Zod leaves out a default that a transform follows.
+      if ((def.type === 'default' || def.type === 'prefault') && jsonSchema.default === undefined) {
+        if (z.safeParse(strict(def.innerType), def.defaultValue).success) jsonSchema.default = def.defaultValue;
+      }
+      if (layersOf(zodSchema).some(isSecret)) {
+        Object.assign(jsonSchema, { 'x-skeg-secret': true, writeOnly: true, default: undefined, _prefault: undefined });
+      }
+    },
+  });
+  const refinements = new Map(refinementsOf(values, [], new Set()).map((path) => [path.join('\n'), path]));
+  return { schema: JSON.parse(JSON.stringify(schema)), refinements: [...refinements.values()] };
+}
+
+function canBeLeftOut(schema: Schema): boolean {
+  return z.safeParse(strict(schema), withDefaults(schema, undefined)).success;
+}
+
+function refinementsOf(schema: Schema, path: Path, above: ReadonlySet<Schema>): Path[] {
+  return layersOf(schema).flatMap((layer) => {
+    if (above.has(layer)) return [];
+    const def = definitionOf(layer);
+    const inside = (key: string, child: Schema | null | undefined): Path[] =>
+      child ? refinementsOf(child, [...path, key], new Set([...above, layer])) : [];
+    const coded = def.type === 'custom' || def.checks?.some((check) => check._zod.def.check === 'custom');
+    return [
+      ...(coded ? [path] : []),
+      ...(def.type === 'object' ? Object.entries(def.shape).flatMap(([key, field]) => inside(key, field)) : []),
+      ...(def.type === 'object' ? inside('*', def.catchall) : []),
+      ...(def.type === 'record' ? inside('*', def.valueType) : []),
+      ...(def.type === 'array' ? inside('*', def.element) : []),
+      ...(def.type === 'tuple' ? [...def.items, def.rest].flatMap((item) => inside('*', item)) : []),
+    ];
+  });
+}

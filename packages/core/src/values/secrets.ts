@@ -1,0 +1,35 @@
+import type { Path } from '../errors/index.ts';
+import { isSecret } from '../schemas/secret.ts';
+import { isMap, layersOf, type Schema, schemasBelow } from './schema-shape.ts';
+
+/** Where values that must not be printed are, and their text. */
+export interface Secrets {
+  readonly paths: readonly Path[];
+  readonly texts: readonly string[];
+}
+
+/** Finds what `secret()` marks, in any number of forms of the values: as given, with defaults, parsed. */
+export function findSecrets(schema: Schema, ...forms: unknown[]): Secrets {
+  const paths = new Map<string, Path>();
+  const texts = new Set<string>();
+  const visit = (schemas: readonly Schema[], value: unknown, path: Path): void => {
+    if (value === undefined || value === null || schemas.length === 0) return;
+    if (schemas.some(isSecret)) {
+      paths.set(JSON.stringify(path), path);
+      for (const text of textsIn(value)) texts.add(text);
+    } else {
+      for (const [key, field] of entriesOf(value)) visit(schemasBelow(schemas, key), field, [...path, key]);
+    }
+  };
+  for (const form of forms) visit(layersOf(schema), form, []);
+  return { paths: [...paths.values()], texts: [...texts] };
+}
+
+function entriesOf(value: unknown): [string | number, unknown][] {
+  return Array.isArray(value) ? [...value.entries()] : isMap(value) ? Object.entries(value) : [];
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string' || typeof value === 'number') return value === '' ? [] : [String(value)];
+  return entriesOf(value).flatMap(([, field]) => textsIn(field));
+}
