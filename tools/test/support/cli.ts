@@ -32,6 +32,8 @@ export function start(file: string, args: readonly string[], options: RunOptions
     KUBERNETES_SERVICE_HOST: undefined,
     DOCKER_CONFIG: join(scratch, 'docker'),
     SKEG_CACHE_DIR: join(scratch, 'cache'),
+    XDG_CONFIG_HOME: join(scratch, 'config'),
+    SKEG_TRUST_POLICY: undefined,
     FORCE_COLOR: undefined,
     ...options.env,
   };

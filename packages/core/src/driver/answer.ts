@@ -1,6 +1,7 @@
 import { isSkegError, SkegError } from '../errors/index.ts';
 import type { AnyModuleClass } from '../module/module.ts';
 import { ConstructError, synthesize } from '../module/synthesize.ts';
+import { type Failure, protocolVersion, type Rendered, type Reply, type Request } from '../protocol/messages.ts';
 import { checkValues } from '../values/check.ts';
 import { withDefaults } from '../values/defaults.ts';
 import { describeValues } from '../values/json-schema.ts';
@@ -8,7 +9,6 @@ import { mergeLayers } from '../values/layers.ts';
 import type { ValueProblem } from '../values/problems.ts';
 import { findSecrets } from '../values/secrets.ts';
 import { originOf, trackOrigins } from './origins.ts';
-import { type Failure, protocolVersion, type Rendered, type Reply, type Request } from '../protocol/messages.ts';
 
 /** Serves one request inside the sandbox. `load` runs the module's code and returns its exports. */
 export function answer(load: () => { default?: unknown }, request: Request): Reply {
@@ -16,7 +16,8 @@ export function answer(load: () => { default?: unknown }, request: Request): Rep
   try {
     trackOrigins();
     const moduleClass = moduleIn(load());
-    const result = request.action === 'describe' ? describeValues(moduleClass.schema) : render(moduleClass, request, secrets);
+    const result =
+      request.action === 'describe' ? describeValues(moduleClass.schema) : render(moduleClass, request, secrets);
     return { protocol: protocolVersion, secrets: [...secrets], result };
   } catch (error) {
     return { protocol: protocolVersion, secrets: [...secrets], failure: failureOf(error) };

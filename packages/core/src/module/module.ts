@@ -44,7 +44,7 @@ export abstract class Module<Values = unknown> extends Chart {
    * @example
    * export default class Web extends Module.of(z.object({ replicas: z.int().default(2) })) {}
    */
-  static of<Schema extends z.ZodType>(schema: Schema): ModuleClass<Schema>;
+  static override of<Schema extends z.ZodType>(schema: Schema): ModuleClass<Schema>;
   /** As `Chart.of`: the chart that holds a construct. */
   static override of(construct: IConstruct): Chart;
   static override of(schema: z.ZodType | IConstruct): unknown {
@@ -68,7 +68,7 @@ export abstract class Module<Values = unknown> extends Chart {
   }
 
   /** Chart answers true for every chart, whichever subclass is asked. */
-  static override [Symbol.hasInstance](candidate: unknown): boolean {
+  static override [Symbol.hasInstance](candidate: unknown): candidate is Module {
     // biome-ignore lint/complexity/noThisInStatic: the subclass that is asked decides
     return this === Module ? Module.isModule(candidate) : Function.prototype[Symbol.hasInstance].call(this, candidate);
   }
@@ -136,7 +136,7 @@ function setUp(
     });
 
   const className = moduleClass.name === 'default' ? '' : kebabCase(moduleClass.name);
-  const recommended = outer
+  const recommended: Record<string, string> = outer
     ? { 'app.kubernetes.io/component': labelValue(id) }
     : {
         'app.kubernetes.io/name': labelValue(settings.moduleName?.replace(/^@.*\//, '') || className || instance.name),

@@ -1,6 +1,6 @@
 import { ApiObject, App } from 'cdk8s';
 import type { IConstruct } from 'constructs';
-import { SkegError } from '../errors/index.ts';
+import { formatPath, SkegError } from '../errors/index.ts';
 import type { Manifest } from '../manifest.ts';
 import { type InstanceSettings, instanceContext } from './instance.ts';
 import type { AnyModuleClass } from './module.ts';
@@ -66,10 +66,27 @@ function objectsIn(construct: IConstruct): ApiObject[] {
 
 function serialise(object: ApiObject): Manifest {
   try {
-    return object.toJson();
+    const manifest = object.toJson();
+    refuseNonJson(manifest, []);
+    return manifest;
   } catch (error) {
     const reason = String((error as Error).message).replace(/^Failed serializing construct .*?': (\w*Error: )?/, '');
     throw new ConstructError(`${object.kind}/${object.name}: ${reason}`, [object]);
+  }
+}
+
+/** JSON would turn these into null or drop them, without a word. */
+function refuseNonJson(value: unknown, path: (string | number)[]): void {
+  if (typeof value === 'object' && value !== null) {
+    for (const [key, field] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+      path.push(key);
+      refuseNonJson(field, path);
+      path.pop();
+    }
+  } else if (typeof value === 'number' ? !Number.isFinite(value) : /function|symbol|bigint/.test(typeof value)) {
+    throw new Error(
+      `${formatPath(path)} is ${typeof value === 'number' ? value : `a ${typeof value}`}, which JSON cannot hold`,
+    );
   }
 }
 
@@ -102,7 +119,11 @@ function inDependencyOrder(
     if (trail.includes(object)) {
       const cycle = trail.slice(trail.indexOf(object));
       const names = [...cycle, object].map(({ kind, name }) => `${kind}/${name}`).join(' -> ');
-      throw new ConstructError(`These objects depend on each other: ${names}.`, cycle, 'Remove one of the dependencies.');
+      throw new ConstructError(
+        `These objects depend on each other: ${names}.`,
+        cycle,
+        'Remove one of the dependencies.',
+      );
     }
     // A dependency of any construct around the object is the object's too, unless it points back into that construct
     // at something that holds the object.

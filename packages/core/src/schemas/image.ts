@@ -36,7 +36,9 @@ export function image(defaults: ImageParts = {}): z.ZodType<Image, ImageParts | 
     .max(255)
     .regex(repositoryPattern, 'must be a name such as registry.example/web, in lower case and without a tag or digest');
   const tag = z.string().regex(/^(\w[\w.-]{0,127})?$/, 'must be at most 128 letters, digits, "_", "." and "-"');
-  const digest = z.string().regex(/^(sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128})?$/, 'must be "sha256:" and 64 hex digits');
+  const digest = z
+    .string()
+    .regex(/^(sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128})?$/, 'must be "sha256:" and 64 hex digits');
   const digestOf = (parts: ImageParts) => parts.digest ?? (parts.tag === defaults.tag ? defaults.digest : undefined);
 
   const schema = z

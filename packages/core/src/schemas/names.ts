@@ -25,7 +25,10 @@ function qualifiedKey(): z.ZodString {
   return z
     .string()
     .regex(/^([^/]{1,253}\/)?[^/]*$/, 'must have at most one "/", after a prefix of at most 253 characters')
-    .regex(new RegExp(`^(${subdomain}/)?${word}$`), `must be ${wordRule}, after an optional prefix such as "example.com/"`);
+    .regex(
+      new RegExp(`^(${subdomain}/)?${word}$`),
+      `must be ${wordRule}, after an optional prefix such as "example.com/"`,
+    );
 }
 
 /** Labels, or a node selector, with Kubernetes' rules for keys and values. Default: none. */

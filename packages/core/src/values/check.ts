@@ -7,8 +7,7 @@ import { strict } from './strict.ts';
 
 /** Values that passed, or all that is wrong with them. */
 export type Checked =
-  | { readonly ok: true; readonly values: unknown }
-  | { readonly ok: false; readonly problems: readonly ValueProblem[] };
+  { readonly ok: true; readonly values: unknown } | { readonly ok: false; readonly problems: readonly ValueProblem[] };
 
 /** Applies the defaults, validates, and freezes the outcome. */
 export function checkValues(schema: Schema, given: unknown): Checked {
@@ -19,7 +18,10 @@ export function checkValues(schema: Schema, given: unknown): Checked {
   // An unknown key keeps the cross-field rules around it from running, so they get a second try without it.
   const unknown = first.problems.filter((problem) => problem.unknownKey);
   if (unknown.length === 0 || unknown.length > 1000) return first;
-  const second = parse(schema, unknown.reduce((value, { path }) => without(value, path), input));
+  const second = parse(
+    schema,
+    unknown.reduce((value, { path }) => without(value, path), input),
+  );
   return { ok: false, problems: [...unknown, ...(second.ok ? [] : second.problems)] };
 }
 

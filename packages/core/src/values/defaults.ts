@@ -67,13 +67,17 @@ function withUnionDefaults(options: readonly Schema[], value: unknown, inherited
 
 function hasInputShape(schema: Schema, value: unknown): boolean {
   const issues = z.safeParse(strict(schema), withDefaults(schema, value), { reportInput: true }).error?.issues ?? [];
-  return !issues.some(({ code, input }) => code === 'unrecognized_keys' || (code === 'invalid_type' && input !== undefined));
+  return !issues.some(
+    ({ code, input }) => code === 'unrecognized_keys' || (code === 'invalid_type' && input !== undefined),
+  );
 }
 
 function allowsNull(schema: Schema): boolean {
   return layersOf(schema).some((layer) => {
     const def = definitionOf(layer);
-    return def.type === 'literal' ? def.values.includes(null) : ['nullable', 'null', 'any', 'unknown'].includes(def.type);
+    return def.type === 'literal'
+      ? def.values.includes(null)
+      : ['nullable', 'null', 'any', 'unknown'].includes(def.type);
   });
 }
 

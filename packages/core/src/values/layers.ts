@@ -28,7 +28,10 @@ export function mergeLayers(schema: Schema, layers: readonly Layer[]): Record<st
 
 function merge(under: unknown, over: unknown): unknown {
   if (!isMap(under) || !isMap(over)) return over;
-  const merged = Object.entries(over).map(([key, value]) => [key, merge(Object.hasOwn(under, key) && under[key], value)]);
+  const merged = Object.entries(over).map(([key, value]) => [
+    key,
+    merge(Object.hasOwn(under, key) && under[key], value),
+  ]);
   return { ...under, ...Object.fromEntries(merged) };
 }
 

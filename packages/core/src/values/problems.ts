@@ -34,7 +34,8 @@ export function problemsOf(schema: Schema, issues: readonly Issue[], base: Path 
         return { path: [...path, key], message: `unknown value.${hint}`, unknownKey: true };
       });
     }
-    if (issue.code === 'invalid_key') return issue.issues.map(({ message }) => ({ path, message: `as a key, ${plain(message)}` }));
+    if (issue.code === 'invalid_key')
+      return issue.issues.map(({ message }) => ({ path, message: `as a key, ${plain(message)}` }));
     if (issue.code === 'invalid_union' && issue.errors.length > 0) {
       const fitting = issue.errors.filter((branch) => !branch.every(isWrongKind));
       const [closest] = fitting.sort((a, b) => a.length - b.length);
