@@ -8,11 +8,12 @@ export const artifactTypes = {
   directory: 'application/vnd.skeg.artifact.v1',
 } as const;
 
+const imageType = /^application\/vnd\.(oci\.image\.config|docker\.container\.image)\./;
 const knownKinds: readonly (readonly [type: RegExp, kind: string, hint?: string])[] = [
   [/^application\/vnd\.skeg\.module\./, 'a Skeg module'],
   [/^application\/vnd\.skeg\.library\./, 'a construct library', 'Import it after "skeg mod add".'],
   [/^application\/vnd\.skeg\.artifact\./, 'a directory of files', 'Fetch it with "skeg artifact pull".'],
-  [/^application\/vnd\.(oci\.image\.config|docker\.container\.image)\./, 'a container image'],
+  [imageType, 'a container image'],
   [/^application\/vnd\.cncf\.helm\./, 'a Helm chart'],
   [/^application\/vnd\.timoni\./, 'a Timoni artifact'],
   [/^application\/vnd\.dev\.(sigstore|cosign)\./, 'a signature'],
@@ -29,10 +30,21 @@ export function expectArtifact(manifest: Manifest, types: readonly string[], nam
       hint: 'Upgrade Skeg.',
     });
   }
-  const [, kind = `an artifact of type ${type || 'unknown'}`, hint] = kindOf(type);
-  const found = manifest.manifests ? 'a container image for several platforms, or another index' : kind;
   const expected = types.map((one) => kindOf(one)[1] ?? one).join(' or ');
-  throw new OciError('wrong-artifact', `${name} is ${found}, not ${expected}.`, { hint });
+  const found = types.includes(type) ? 'a manifest without a config or layers' : describeArtifact(manifest);
+  throw new OciError('wrong-artifact', `${name} is ${found}, not ${expected}.`, { hint: kindOf(type)[2] });
+}
+
+/** What a manifest holds, in words: "a Helm chart". */
+export function describeArtifact(manifest: Manifest): string {
+  if (manifest.manifests) return 'a container image for several platforms, or another index';
+  const type = artifactTypeOf(manifest) ?? 'unknown';
+  return kindOf(type)[1] ?? `an artifact of type ${type}`;
+}
+
+/** Whether a manifest is a container image. */
+export function isRunnable(manifest: Manifest): boolean {
+  return imageType.test(artifactTypeOf(manifest) ?? '');
 }
 
 function kindOf(type: string): readonly [unknown?, string?, string?] {

@@ -1,0 +1,24 @@
+import { listVersions, parseReference, Repository } from '@skeg/oci';
+import { type Command, command } from '../../frame/command.ts';
+import { parseCount } from '../../options/amounts.ts';
+import { formatOption } from '../../options/format.ts';
+import { registryOptions, registrySettings } from '../../options/registry.ts';
+import { printVersions } from '../../terminal/versions.ts';
+
+const list: Command = command({
+  summary: "List an artifact's versions, highest first",
+  args: { repository: { description: 'oci://HOST/REPOSITORY' } },
+  options: {
+    limit: { value: 'COUNT', description: 'List only this many' },
+    ...formatOption,
+    ...registryOptions,
+  },
+  examples: [['List the versions and their digests', 'skeg artifact list oci://registry.example/policies']],
+  async run({ args, options, signal }) {
+    const repository = new Repository(parseReference(args.repository), registrySettings(options, signal));
+    const limit = options.limit === undefined ? undefined : parseCount('--limit', options.limit);
+    printVersions(await listVersions(repository, { limit }), options.output);
+  },
+});
+
+export default list;

@@ -1,0 +1,1 @@
+export { type RelocatedSource, relocateImages } from './images.ts';

@@ -1,0 +1,82 @@
+import * as z from 'zod';
+import { fetchConfig, type ImageUse } from '../artifact/contents.ts';
+import { expectArtifact } from '../artifact/kinds.ts';
+import { type Packed, packArtifact } from '../artifact/pack.ts';
+import { type Digest, tagFor } from '../content/digest.ts';
+import { type Descriptor, digestSchema, mediaTypes } from '../content/manifest.ts';
+import { fetchManifest, type Store } from '../content/store.ts';
+import { OciError } from '../error.ts';
+import { parseImage } from '../naming/reference.ts';
+import { Repository } from '../registry/repository.ts';
+
+/**
+ * What a copy put beside an artifact, in the same repository. It names no place, so it holds after further copies,
+ * and nobody can use it to send a reader elsewhere.
+ */
+export interface Relocation {
+  /** The artifact that it speaks of. */
+  readonly subject: Digest;
+  readonly images: readonly CopiedImage[];
+  readonly dependencies: readonly Digest[];
+}
+
+export interface CopiedImage {
+  /** The name that the artifact knows it by. */
+  readonly reference: string;
+  readonly digest: Digest;
+}
+
+/** A record as found in a store. Its descriptor is what a signature covers. */
+export type StoredRelocation = Relocation & { readonly descriptor: Descriptor };
+
+const artifactType = 'application/vnd.skeg.relocation.v1';
+const schema = z.object({
+  subject: digestSchema,
+  images: z.array(z.object({ reference: z.string(), digest: digestSchema })),
+  dependencies: z.array(digestSchema),
+});
+
+export function relocationTag(subject: Digest): string {
+  return tagFor(subject, 'relocation');
+}
+
+export function packRelocation({ subject, images, dependencies }: Relocation): Packed {
+  const data = Buffer.from(JSON.stringify({ formatVersion: 1, subject, images, dependencies }));
+  return packArtifact({
+    artifactType,
+    config: { mediaType: 'application/vnd.skeg.relocation.config.v1+json', data },
+    layers: [{ mediaType: mediaTypes.empty, data: Buffer.from('{}') }],
+  });
+}
+
+/** The record of the copy that brought an artifact here, if one did. A registry's answer is kept for use offline. */
+export async function findRelocation(store: Store, subject: Digest): Promise<StoredRelocation | undefined> {
+  const tag = relocationTag(subject);
+  const name = `${store.name}:${tag}`;
+  const descriptor = await (store instanceof Repository ? store.recall(tag, () => store.find(tag)) : store.find(tag));
+  if (!descriptor) return undefined;
+  const manifest = await fetchManifest(store, descriptor);
+  expectArtifact(manifest, [artifactType], name);
+  const record = await fetchConfig(store, manifest, schema, name);
+  if (record.subject === subject) return { ...record, descriptor };
+  throw tampered(store, `it speaks of ${record.subject}, not of ${subject}`);
+}
+
+/** The digest that an artifact itself gives for an image, which its signature therefore covers. */
+export function pinOf(reference: string, images: readonly ImageUse[]): Digest | undefined {
+  return images.find((image) => image.reference === reference)?.digest ?? parseImage(reference).digest;
+}
+
+/** Refuses a record that gives another digest for an image than the artifact does. */
+export function checkPins(store: Store, record: Relocation, images: readonly ImageUse[]): void {
+  for (const { reference, digest } of record.images) {
+    const pin = pinOf(reference, images);
+    if (pin && pin !== digest) throw tampered(store, `it gives ${digest} for ${reference}, which is pinned to ${pin}`);
+  }
+}
+
+function tampered(store: Store, why: string): OciError {
+  return new OciError('digest-mismatch', `The record of the copy in ${store.name} is refused: ${why}.`, {
+    hint: 'Someone has altered it. Copy the artifact again from its origin.',
+  });
+}
