@@ -1,0 +1,1 @@
+export { type CrdUpdateOptions, crdUpdateProblems, type ResourceCheck } from './problems.ts';
