@@ -1,0 +1,27 @@
+import { expect } from 'vitest';
+import type { Kind, ObjectOf } from '../render/rendered.ts';
+import { toHaveObject, toHaveObjectCount } from './objects.ts';
+import { toRefuseValue } from './values.ts';
+
+/** Some of the fields of a value, at any depth. A list must have all its items. */
+export type Fields<T> = T extends readonly (infer Item)[]
+  ? readonly Fields<Item>[]
+  : T extends object
+    ? { readonly [Key in keyof T]?: Fields<T[Key]> }
+    : T;
+
+declare module 'vitest' {
+  // biome-ignore lint/correctness/noUnusedVariables: it must match vitest's declaration
+  interface Matchers<T> {
+    /** The render has an object of this kind, with these fields if any are given. */
+    toHaveObject<K extends Kind>(kind: K, fields?: Fields<ObjectOf<K>>): void;
+    /** The render has an object of this kind and name, with these fields if any are given. */
+    toHaveObject<K extends Kind>(kind: K, name: string, fields?: Fields<ObjectOf<K>>): void;
+    /** The render has so many objects of this kind. */
+    toHaveObjectCount(kind: Kind, count: number): void;
+    /** The function renders a module that refuses the value at this path, such as `resources.limits.cpu`. */
+    toRefuseValue(path: string, message?: string | RegExp): void;
+  }
+}
+
+expect.extend({ toHaveObject, toHaveObjectCount, toRefuseValue });

@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import Shop from './fixtures/shop.ts';
+import { render } from './render.ts';
+
+test('a module renders with its defaults', () => {
+  const shop = render(Shop);
+  expect(shop.get('Deployment')).toMatchObject({
+    metadata: { name: 'test-app', namespace: 'default' },
+    spec: { replicas: 2 },
+  });
+  expect(shop.module.values).toEqual({ replicas: 2, tls: { host: 'shop.example' } });
+});
+
+test('the name, namespace, values and Kubernetes version reach the module', () => {
+  const shop = render(Shop, { name: 'eu', namespace: 'sales', values: { replicas: 5 }, kubeVersion: '1.31.2' });
+  expect(shop.get('Deployment', 'eu-app')).toMatchObject({ metadata: { namespace: 'sales' }, spec: { replicas: 5 } });
+  expect(shop.get('ConfigMap', 'eu-about').data).toEqual({ kubernetes: '1.31.2' });
+});
+
+test('objects of any kind are found, and absent ones are not', () => {
+  const shop = render(Shop);
+  expect(shop.all('ConfigMap').map(({ metadata }) => metadata.name)).toEqual(['test-config', 'test-about']);
+  expect(shop.find('Widget')?.apiVersion).toBe('registry.example/v1');
+  expect(shop.find('Ingress')).toBeUndefined();
+});
+
+test('a failed lookup says what the render has', () => {
+  const shop = render(Shop);
+  expect(() => shop.get('ConfigMap', 'test-confg')).toThrow(
+    /Did you mean "test-config"\?\nIt has:\n {2}Deployment\/test-app/,
+  );
+  expect(() => shop.get('Deploymnet')).toThrow('Did you mean "Deployment"?');
+  expect(() => shop.find('ConfigMap')).toThrow(
+    'Give a name.\nIt has:\n  ConfigMap/test-config\n  ConfigMap/test-about',
+  );
+});

@@ -1,0 +1,51 @@
+import { type AnyModuleClass, type Manifest, synthesize, type ValuesOf } from '@skeg/core';
+import { TestingError } from '../error.ts';
+import { describeAbsence, inventory, select } from './lookup.ts';
+import type { Rendered } from './rendered.ts';
+
+/** What a module is rendered with. */
+export interface RenderOptions<Values> {
+  /** The instance's name. @default "test" */
+  readonly name?: string;
+  /** @default "default" */
+  readonly namespace?: string;
+  readonly values?: Values;
+  /** The cluster's version, such as `1.34.0`. The default is that of `skeg build`. */
+  readonly kubeVersion?: string;
+  /** What `skeg build` reads from the `name` in package.json. The default is the class's name. */
+  readonly moduleName?: string;
+  /** What `skeg build` reads from the `version` in package.json. */
+  readonly moduleVersion?: string;
+}
+
+/**
+ * Renders a module in this process, so that a debugger and coverage see its code. Throws if the values are not valid.
+ *
+ * @example
+ * const web = render(Web, { values: { replicas: 3 } });
+ * expect(web.get('Deployment').spec?.replicas).toBe(3);
+ */
+export function render<Class extends AnyModuleClass>(
+  moduleClass: Class,
+  { values, name = 'test', ...settings }: RenderOptions<ValuesOf<Class>> = {},
+): Rendered<InstanceType<Class>> {
+  const { module, objects } = synthesize(moduleClass, { name, ...settings }, values);
+
+  function find(kind: string, objectName?: string): Manifest | undefined {
+    const found = select(objects, kind, objectName);
+    if (found.length < 2) return found[0];
+    const advice = objectName === undefined ? 'Give a name' : `Choose one from all('${kind}')`;
+    throw new TestingError(
+      'ambiguous-object',
+      `The render has ${found.length} such objects. ${advice}.\n${inventory(found)}`,
+    );
+  }
+  function get(kind: string, objectName?: string): Manifest {
+    const found = find(kind, objectName);
+    if (found) return found;
+    throw new TestingError('no-such-object', describeAbsence(objects, kind, objectName));
+  }
+  const rendered = { objects, all: (kind: string) => select(objects, kind), find, get };
+  // A failed assertion prints what it was given, and a construct tree would bury the objects.
+  return Object.defineProperty(rendered, 'module', { value: module }) as unknown as Rendered<InstanceType<Class>>;
+}
