@@ -20,6 +20,8 @@ export interface DevCluster {
 
 /** How long a supervisor may fail to touch its lease before it counts as dead. */
 const leaseLimit = 15_000;
+/** How long it gets to clean up before that is done for it. */
+const stopLimit = 3000;
 
 /** Starts the user's cluster of this name, unless it runs. */
 export async function upDevCluster(name: string, options: ClusterOptions = {}): Promise<DevCluster> {
@@ -48,7 +50,7 @@ export async function downDevCluster(name: string, signal?: AbortSignal): Promis
   const supervisor = supervisorOf(layout);
   if (supervisor && (await isSupervised(layout, signal))) {
     rmSync(layout.lease, { force: true });
-    const deadline = Date.now() + leaseLimit;
+    const deadline = Date.now() + stopLimit;
     while (existsSync(layout.directory) && Date.now() < deadline) await sleep(50, undefined, { signal });
   }
   await clearRemains(layout, supervisor);

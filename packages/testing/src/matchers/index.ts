@@ -11,7 +11,6 @@ export type Fields<T> = T extends readonly (infer Item)[]
     : T;
 
 declare module 'vitest' {
-  // biome-ignore lint/correctness/noUnusedVariables: it must match vitest's declaration
   interface Matchers<T> {
     /** The render has an object of this kind, with these fields if any are given. */
     toHaveObject<K extends Kind>(kind: K, fields?: Fields<ObjectOf<K>>): void;
