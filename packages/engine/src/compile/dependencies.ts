@@ -1,0 +1,57 @@
+import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Plugin } from 'esbuild';
+import { ownPackageDirectory, sharedPackages } from '../installation/index.ts';
+import { bundle, resolvePackage, sharedDirectory } from './bundler.ts';
+import { readCached, writeCached } from './cache.ts';
+
+// Raise it whenever this file would make another script of the same libraries.
+const recipe = 1;
+
+/**
+ * Bundles a module's libraries into one script that holds no path of this machine.
+ * The script is cached until one of the files in it changes.
+ *
+ * @param libraries What to import for each specifier.
+ */
+export async function bundleDependencies(directory: string, libraries: ReadonlyMap<string, string>): Promise<string> {
+  const sorted = [...libraries].sort(([a], [b]) => (a < b ? -1 : 1));
+  const copies = sharedPackages.map((name) => sharedDirectory(name, directory));
+  const identity = JSON.stringify([recipe, ownPackageDirectory('esbuild'), copies, sorted]);
+  const key = `${createHash('sha256').update(identity).digest('hex')}.js`;
+
+  const cached = readCached(key);
+  if (cached) {
+    const end = cached.indexOf('\n');
+    const stamps = JSON.parse(cached.toString('utf8', 0, end)) as [string, string][];
+    if (stamps.every(([file, stamp]) => stampOf(file) === stamp)) return cached.toString('utf8', end + 1);
+  }
+
+  const plugin: Plugin = {
+    name: 'skeg',
+    setup(build) {
+      const shared = new RegExp(`^(${sharedPackages.join('|')})(/|$)`);
+      build.onResolve({ filter: shared }, (args) => resolvePackage(build, directory, args));
+    },
+  };
+  const loaders = sorted.map(([specifier, file]) => `${JSON.stringify(specifier)}: () => require(${JSON.stringify(file)})`);
+  const { outputFiles, metafile } = await bundle(directory, {
+    stdin: { contents: `module.exports = { ${loaders.join(', ')} };`, resolveDir: directory },
+    plugins: [plugin],
+    // This is also what takes the paths out.
+    minify: true,
+    tsconfigRaw: {},
+    define: { __dirname: '"/library"', __filename: '"/library/index.js"', 'import.meta.url': '"file:///library/index.js"' },
+  });
+  const script = outputFiles?.[0]?.text ?? '';
+  const files = Object.keys(metafile?.inputs ?? {}).map((file) => resolve(directory, file));
+  writeCached(key, Buffer.from(`${JSON.stringify(files.map((file) => [file, stampOf(file)]))}\n${script}`));
+  return script;
+}
+
+/** Package managers give files a fixed time of modification, so the time of the last change to the inode counts. */
+function stampOf(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return `${stats?.size} ${stats?.mtimeMs} ${stats?.nlink === 1 ? stats.ctimeMs : stats?.ino}`;
+}

@@ -1,0 +1,76 @@
+import type { Path, Place } from '@skeg/core/errors';
+import { isMap, isScalar, isSeq, LineCounter, type Node, parseAllDocuments, type YAMLError } from 'yaml';
+import { RenderError } from '../error.ts';
+import { defaultLimits, type Limits, overLimit } from '../limits/index.ts';
+import { dataOf } from './data.ts';
+import type { Input } from './input.ts';
+
+/** One document of a file. */
+export interface Document {
+  readonly data: unknown;
+  /** Where the value at a path is written, or its key. If it is not there, the nearest thing around it. */
+  placeOf(path: Path, part?: 'key' | 'value'): Place;
+}
+
+export interface ParseOptions {
+  readonly limits?: Limits | undefined;
+  /** Keep keys as written. kubectl makes `"true"` of the keys `on` and `y`, which suits no values file. */
+  readonly textKeys?: boolean;
+}
+
+// The library's own messages can quote the text, which may be a secret.
+const reasons: Readonly<Record<string, string>> = {
+  BAD_DQ_ESCAPE: 'this is not a valid escape. Use single quotes, or double the backslash',
+  BAD_INDENT: 'the indentation is wrong, or a bracket is not closed',
+  BAD_SCALAR_START: 'a value cannot start with this character. Put it in quotes',
+  BLOCK_AS_IMPLICIT_KEY: 'a map cannot start here. Check the indentation, or put a value that holds ": " in quotes',
+  MISSING_CHAR: 'a quote, bracket, comma, colon or space is missing',
+  MULTILINE_IMPLICIT_KEY: 'a key needs a colon and a space after it',
+  TAB_AS_INDENT: 'a tab is used for indentation. Use spaces',
+};
+
+/** Reads YAML, or JSON, as kubectl does. Empty documents are left out. */
+export function parseDocuments({ file, text }: Input, options: ParseOptions = {}): Document[] {
+  const { limits = defaultLimits, textKeys = false } = options;
+  const lineCounter = new LineCounter();
+  const placeAt = (offset: number | undefined): Place => {
+    const { line, col } = lineCounter.linePos(offset ?? 0);
+    return { file, line: Math.max(line, 1), column: Math.max(col, 1) };
+  };
+  // The parser is slow to give up on a long run of brackets.
+  if (new RegExp(`^\\s*[[{]{${limits.depth + 1}}`).test(text)) throw overLimit(file, 'depth', limits);
+
+  const parsed = parseAllDocuments(text, {
+    lineCounter,
+    schema: 'failsafe',
+    resolveKnownTags: false,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: 'silent',
+  });
+  return parsed.flatMap(({ contents, errors: [error] }) => {
+    if (error?.code === 'RESOURCE_EXHAUSTION') throw overLimit(file, 'depth', limits);
+    if (error) throw syntaxError(error, placeAt(error.pos[0]), text);
+    const data = dataOf(contents, { limits, textKeys, placeAt });
+    const placeOf = (path: Path, part = 'value'): Place => placeAt(offsetOf(contents, path, part === 'key'));
+    return data === null ? [] : [{ data, placeOf }];
+  });
+}
+
+function syntaxError({ code }: YAMLError, place: Place, text: string): RenderError {
+  const format = /\.json$/i.test(place.file) ? 'JSON' : 'YAML';
+  const hint = /^\s*<(!doctype|html)/i.test(text) ? 'This is a web page. Use the address of the raw file.' : undefined;
+  const reason = reasons[code] ?? 'this was not expected here. Check the indentation, quotes and brackets';
+  return new RenderError('invalid-document', `Not valid ${format}: ${reason}.`, { place, hint });
+}
+
+function offsetOf(root: Node | null, path: Path, wantKey: boolean): number | undefined {
+  let node: unknown = root;
+  let nearest = root?.range?.[0];
+  for (const key of path) {
+    const pair = isMap(node) ? node.items.find((item) => isScalar(item.key) && item.key.value === `${key}`) : undefined;
+    node = isSeq(node) ? node.items[Number(key)] : pair?.value;
+    nearest = ((pair?.key ?? node) as Node | undefined)?.range?.[0] ?? nearest;
+  }
+  return !wantKey && isScalar(node) && node.source !== '' ? node.range?.[0] : nearest;
+}

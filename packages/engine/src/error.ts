@@ -1,0 +1,17 @@
+import { SkegError } from '@skeg/core/errors';
+
+/** Why a source or its values could not be rendered. */
+export type RenderErrorCode =
+  | 'unreadable'
+  | 'invalid-document'
+  | 'invalid-object'
+  | 'invalid-values'
+  | 'invalid-name'
+  | 'not-a-module'
+  | 'compile-failed'
+  | 'module-threw'
+  | 'unsupported'
+  | 'over-limit';
+
+/** A source or its values could not be rendered. */
+export class RenderError extends SkegError<RenderErrorCode> {}

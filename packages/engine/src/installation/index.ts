@@ -1,0 +1,1 @@
+export { assetPath, ownPackageDirectory, packageDirectory, sharedPackages } from './installation.ts';

@@ -1,0 +1,29 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const here = dirname(fileURLToPath(import.meta.url));
+
+/** The libraries that Skeg lends to a module whose project has no copy. */
+export const sharedPackages: readonly string[] = ['@skeg/core', 'cdk8s', 'cdk8s-plus-28', 'constructs', 'zod'];
+
+/** A file from the engine's `assets` folder, which lies beside the bundle once Skeg is built. */
+export function assetPath(name: string): string {
+  const bundled = join(here, 'assets');
+  return join(existsSync(bundled) ? bundled : join(here, '../../assets'), name);
+}
+
+/** Where a package is installed, as seen from a directory. */
+export function packageDirectory(name: string, from: string): string | undefined {
+  const candidate = join(from, 'node_modules', name);
+  if (existsSync(join(candidate, 'package.json'))) return realpathSync(candidate);
+  return dirname(from) === from ? undefined : packageDirectory(name, dirname(from));
+}
+
+/** Where Skeg's own copy of a package is. */
+export function ownPackageDirectory(name: string): string {
+  const shipped = join(here, 'packages', name);
+  const directory = existsSync(shipped) ? shipped : packageDirectory(name, here);
+  if (!directory) throw new Error(`Skeg's own copy of ${name} is missing. Install Skeg again.`);
+  return directory;
+}

@@ -1,0 +1,1 @@
+export { defaultLimits, type Limits, overLimit } from './limits.ts';

@@ -1,0 +1,2 @@
+export { checkObjects } from './check.ts';
+export { type Manifests, manifestsIn } from './manifests.ts';

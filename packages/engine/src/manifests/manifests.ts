@@ -1,0 +1,50 @@
+import type { Manifest } from '@skeg/core';
+import type { Path, Place } from '@skeg/core/errors';
+import { isMap } from '@skeg/core/protocol';
+import { type Input, parseDocuments } from '../documents/index.ts';
+import { defaultLimits, type Limits, overLimit } from '../limits/index.ts';
+import { checkObjects } from './check.ts';
+
+/** Objects, and where each was written, by index. */
+export interface Manifests {
+  readonly objects: Manifest[];
+  readonly origins: Place[];
+}
+
+/**
+ * The objects in YAML or JSON texts, with lists opened. Each has a kind and a name, and no two are the same object.
+ *
+ * @param options.namespace Where objects without a namespace will go.
+ */
+export function manifestsIn(
+  inputs: readonly Input[],
+  options: { readonly limits?: Limits | undefined; readonly namespace?: string | undefined } = {},
+): Manifests {
+  const { limits = defaultLimits, namespace } = options;
+  const found: unknown[] = [];
+  const origins: Place[] = [];
+  for (const input of inputs) {
+    if ((input.text.match(/^kind:/gm)?.length ?? 0) > limits.objects) throw overLimit(input.file, 'objects', limits);
+    for (const { data, placeOf } of parseDocuments(input, { limits })) {
+      for (const [object, path] of itemsOf(data, [])) {
+        found.push(object);
+        origins.push(placeOf(path));
+      }
+    }
+  }
+  return { objects: checkObjects(found, origins, { limits, namespace }), origins };
+}
+
+function itemsOf(data: unknown, path: Path): [unknown, Path][] {
+  if (Array.isArray(data)) return data.flatMap((item, index) => itemsOf(item, [...path, index]));
+  if (!isMap(data)) return [[data, path]];
+  if (Object.keys(data).length === 0) return [];
+  const { apiVersion, kind, items } = data;
+  const named = isMap(data.metadata) && Boolean(data.metadata.name);
+  if (typeof kind !== 'string' || !(kind === 'List' || (kind.endsWith('List') && !named))) return [[data, path]];
+
+  // The items of a typed list, such as a ConfigMapList, need not repeat their kind.
+  const type = kind === 'List' ? {} : { apiVersion, kind: kind.slice(0, -'List'.length) };
+  const typed = Array.isArray(items) ? items.map((item) => (isMap(item) ? { ...type, ...item } : item)) : items;
+  return itemsOf(typed ?? [], [...path, 'items']);
+}

@@ -1,0 +1,94 @@
+// The sandbox's process. The build bundles it into an asset that is passed on the command line, so that the process
+// needs the right to read no file at all. Only strings go into the context, and only strings are taken from it.
+import { readSync, writeSync } from 'node:fs';
+import vm from 'node:vm';
+import { exitCodes, frame, headerSize } from './frames.ts';
+import { moduleScriptName } from './layout.ts';
+
+function patiently(transfer: () => number): number {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') process.exit(0);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+function readExactly(size: number): Buffer {
+  const bytes = Buffer.allocUnsafeSlow(size);
+  for (let done = 0; done < size; ) {
+    const count = patiently(() => readSync(0, bytes, done, size - done, null));
+    if (count === 0) process.exit(0);
+    done += count;
+  }
+  return bytes;
+}
+
+function receive(): Buffer {
+  return readExactly(readExactly(headerSize).readUInt32BE());
+}
+
+function send(message: string | Uint8Array): void {
+  const bytes = frame(message);
+  for (let done = 0; done < bytes.length; ) done += patiently(() => writeSync(1, bytes, done));
+}
+
+function compile(source: string, filename: string, cachedData?: Buffer): vm.Script {
+  return new vm.Script(source, {
+    filename,
+    cachedData,
+    // Node's own refusal would be an object of this realm.
+    importModuleDynamically: () => {
+      throw 'import() is not available to a module.';
+    },
+  });
+}
+
+function asFunction(body: Buffer): string {
+  return `(function (module, exports, require) {\n${body}\n})`;
+}
+
+process.env.TZ = 'UTC';
+const context = vm.createContext(vm.constants.DONT_CONTEXTIFY, {
+  codeGeneration: { strings: false, wasm: false },
+  microtaskMode: 'afterEvaluate',
+});
+const { time, size } = JSON.parse(receive().toString()) as { time: number; size: number };
+
+function run(script: vm.Script): unknown {
+  const started = Date.now();
+  try {
+    // The limit is kept here too, so that the process ends even if Skeg was killed.
+    return script.runInContext(context, { timeout: time, displayErrors: false });
+  } catch {
+    // What was thrown may be the module's, so it is not looked at.
+    return process.exit(Date.now() - started >= time - 10 ? exitCodes.time : 1);
+  }
+}
+
+function put(name: string, value: unknown): void {
+  Object.defineProperty(context, name, { value, configurable: true });
+}
+
+run(compile(receive().toString(), 'skeg:prelude'));
+const [dependenciesSource, codeCache] = [receive(), receive()];
+const dependencies = compile(asFunction(dependenciesSource), 'skeg:dependencies', codeCache.length ? codeCache : undefined);
+let cacheWanted = codeCache.length === 0 || dependencies.cachedDataRejected === true;
+put('skegDependencies', run(dependencies));
+put('skegScript', run(compile(asFunction(receive()), moduleScriptName)));
+put('skegFiles', receive().toString());
+put('skegServe', run(compile('skegStart(skegDependencies, skegScript, skegFiles)', 'skeg:start')));
+
+const serve = compile('skegServe(skegRequest)', 'skeg:serve');
+for (;;) {
+  put('skegRequest', receive().toString());
+  const reply = run(serve);
+  if (typeof reply !== 'string') process.exit(1);
+  if (Buffer.byteLength(reply) > size) process.exit(exitCodes.size);
+  send(reply);
+  // Made after a render, it holds the functions that a render needs. It holds code only, never values.
+  send(cacheWanted ? dependencies.createCachedData() : '');
+  cacheWanted = false;
+}

@@ -1,0 +1,5 @@
+/** Where a module believes its directory is, whatever machine it is on. It is also the working directory. */
+export const moduleRoot = '/module';
+
+/** What the module's own script is called in a stack. */
+export const moduleScriptName = 'skeg:module';

@@ -1,0 +1,44 @@
+// The first script in the sandbox's context. The build bundles it with its libraries into one asset.
+import { requireBuiltin } from './builtins.ts';
+import { filesRead, mount } from './files.ts';
+import { logged, prepareGlobals } from './globals.ts';
+
+type Script = (module: { exports: unknown }, exports: unknown, require: (specifier: string) => unknown) => void;
+type Exports = { default?: unknown };
+type Driver = { answer(load: () => Exports, request: unknown): object };
+
+function exportsOf(script: Script, require: (specifier: string) => unknown): unknown {
+  const module = { exports: {} };
+  script(module, module.exports, require);
+  return module.exports;
+}
+
+/** Takes the two scripts, both compiled in this context, and returns the function that serves requests. */
+function start(dependencies: Script, script: Script, files: string): (request: string) => string {
+  const { parse, stringify } = JSON;
+  mount(parse(files));
+  let libraries: Record<string, () => unknown> | undefined;
+  const require = (specifier: string): unknown => {
+    libraries ??= exportsOf(dependencies, requireBuiltin) as Record<string, () => unknown>;
+    return Object.hasOwn(libraries, specifier) ? libraries[specifier]?.() : requireBuiltin(specifier);
+  };
+  // Run anew for each request, so that one render leaves nothing for the next.
+  const load = () => exportsOf(script, require) as Exports;
+
+  return (text) => {
+    logged.length = 0;
+    filesRead.clear();
+    const send = (reply: object): string => stringify({ reply, logged, filesRead: [...filesRead] });
+    try {
+      const request = parse(text);
+      if (request.action === 'evaluate') return send({ result: load().default });
+      return send((require('@skeg/core/driver') as Driver).answer(load, request));
+    } catch (error) {
+      const stacks = error instanceof Error ? [error.stack] : [];
+      return send({ failure: { code: 'module-threw', message: String(error), stacks } });
+    }
+  };
+}
+
+prepareGlobals();
+Object.assign(globalThis, { skegStart: start });

@@ -1,0 +1,132 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { readCached, writeCached } from '../compile/cache.ts';
+import type { CompiledModule } from '../compile/compiled-module.ts';
+import { RenderError } from '../error.ts';
+import { assetPath } from '../installation/index.ts';
+import { type Limits, overLimit } from '../limits/index.ts';
+import { exitCodes, frame, headerSize } from './frames.ts';
+import { watchMemory } from './memory.ts';
+
+// What Node itself and Skeg's scripts take, on top of which a module gets its limit.
+const baseMemory = 64 * 1024 ** 2;
+const startingTime = 10_000;
+const largestCodeCache = 256 * 1024 ** 2;
+
+/** A child process that holds one compiled module, and answers one request at a time. */
+export class SandboxProcess {
+  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #limits: Limits;
+  readonly #codeCacheKey: string;
+  #chunks: Buffer[] = [];
+  #received = 0;
+  #stderr = '';
+  #failure: unknown;
+  #wake: () => void = () => {};
+
+  constructor(compiled: CompiledModule, limits: Limits) {
+    this.#limits = limits;
+    const flags = [
+      process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission',
+      '--disallow-code-generation-from-strings',
+      '--frozen-intrinsics',
+      '--experimental-vm-modules',
+      '--no-warnings',
+      `--max-old-space-size=${Math.max(16, Math.ceil(limits.memory / 1024 ** 2))}`,
+    ];
+    const program = readFileSync(assetPath('sandbox/child.js'), 'utf8');
+    this.#child = spawn(process.execPath, [...flags, '--eval', program], { env: {}, windowsHide: true });
+    this.#child.on('error', (error) => this.#fail(error));
+    this.#child.on('close', (code, signal) => this.#fail(this.#reasonFor(code, signal)));
+    this.#child.stdin.on('error', () => {});
+    this.#child.stderr.on('data', (chunk) => {
+      this.#stderr = (this.#stderr + chunk).slice(0, 20_000);
+    });
+    this.#child.stdout.on('data', (chunk: Buffer) => {
+      this.#chunks.push(chunk);
+      this.#received += chunk.length;
+      this.#wake();
+    });
+
+    const hash = createHash('sha256').update(`${process.version} ${process.arch} ${flags}`);
+    this.#codeCacheKey = `${hash.update(compiled.dependencies).digest('hex')}.v8`;
+    const messages = [
+      JSON.stringify({ time: limits.time, size: limits.size }),
+      readFileSync(assetPath('sandbox/prelude.js')),
+      compiled.dependencies,
+      readCached(this.#codeCacheKey) ?? '',
+      compiled.script,
+      JSON.stringify(compiled.files),
+    ];
+    for (const message of messages) this.#child.stdin.write(frame(message));
+  }
+
+  /** Whether the process has ended, so that it can answer nothing more. */
+  get ended(): boolean {
+    return this.#failure !== undefined;
+  }
+
+  /** Sends a request and waits for the reply, within the limits. */
+  async ask(request: string, signal?: AbortSignal): Promise<string> {
+    signal?.throwIfAborted();
+    const limits = this.#limits;
+    const exceed = (limit: 'time' | 'memory') => () => this.#fail(overLimit('The module', limit, limits));
+    const abort = (): void => this.#fail(signal?.reason);
+    const timer = setTimeout(exceed('time'), Math.min(limits.time + startingTime, 2 ** 31 - 1));
+    const stopWatching = watchMemory(this.#child.pid ?? 0, limits.memory + baseMemory, exceed('memory'));
+    signal?.addEventListener('abort', abort);
+    try {
+      this.#child.stdin.write(frame(request));
+      const reply = await this.#receive(limits.size);
+      const codeCache = await this.#receive(largestCodeCache);
+      if (codeCache.length > 0) writeCached(this.#codeCacheKey, codeCache);
+      return reply.toString();
+    } finally {
+      clearTimeout(timer);
+      stopWatching();
+      signal?.removeEventListener('abort', abort);
+    }
+  }
+
+  close(): void {
+    this.#fail(new Error('The sandbox is closed.'));
+  }
+
+  async #receive(largest: number): Promise<Buffer> {
+    const size = (await this.#take(headerSize)).readUInt32BE();
+    if (size > largest) this.#fail(overLimit("The module's output", 'size', this.#limits));
+    return this.#take(size);
+  }
+
+  async #take(size: number): Promise<Buffer> {
+    while (this.#received < size) {
+      if (this.ended) throw this.#failure;
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+    }
+    const all = Buffer.concat(this.#chunks);
+    this.#chunks = [all.subarray(size)];
+    this.#received -= size;
+    return all.subarray(0, size);
+  }
+
+  #fail(reason: unknown): void {
+    this.#failure ??= reason;
+    this.#child.kill('SIGKILL');
+    this.#wake();
+  }
+
+  #reasonFor(code: number | null, signal: string | null): RenderError {
+    if (code === exitCodes.time) return overLimit('The module', 'time', this.#limits);
+    if (code === exitCodes.size) return overLimit("The module's output", 'size', this.#limits);
+    if (/out of memory|invalid (size|array length|table size)/i.test(this.#stderr)) {
+      return overLimit('The module', 'memory', this.#limits);
+    }
+    return new RenderError('module-threw', `The module's process ended without an answer (${signal ?? `exit code ${code}`}).`, {
+      hint: 'The machine may be out of memory, or the compiled module may be damaged.',
+      cause: this.#stderr,
+    });
+  }
+}

@@ -1,0 +1,21 @@
+import { parse, TomlError } from 'smol-toml';
+import type { Input } from '../documents/input.ts';
+import { RenderError } from '../error.ts';
+
+/** Reads TOML as JSON data, in which a date is text. */
+export function parseToml({ file, text }: Input): unknown {
+  const refuseNonJson = (key: string, value: unknown): unknown => {
+    if (key !== '__proto__' && (typeof value !== 'number' || Number.isFinite(value))) return value;
+    throw new RenderError('invalid-document', `"${key}" cannot be read as JSON data.`, { place: { file } });
+  };
+  try {
+    return JSON.parse(JSON.stringify(parse(text), refuseNonJson));
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // The lines after the first quote the file, which may hold secrets.
+    const reason = error.message.split('\n')[0]?.replace(/^Invalid TOML document: /, '');
+    throw new RenderError('invalid-document', `Not valid TOML: ${reason}.`, {
+      place: { file, line: error.line, column: error.column },
+    });
+  }
+}
