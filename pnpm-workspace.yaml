@@ -5,6 +5,7 @@ packages:
 
 # Test support imports the packages whose tests import it.
 ignoreWorkspaceCycles: true
-# esbuild's binary arrives as a package; its install script is not needed.
+# Neither needs its install script: esbuild's binary arrives as a package.
 ignoredBuiltDependencies:
   - esbuild
+  - core-js-pure

@@ -1,3 +1,4 @@
+export * from './lifecycle/index.ts';
 export type { Manifest } from './manifest.ts';
 export type { Instance, InstanceSettings } from './module/instance.ts';
 export { type AnyModuleClass, Module, type ModuleClass, type ValuesOf } from './module/module.ts';

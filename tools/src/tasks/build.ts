@@ -1,3 +1,5 @@
 import { buildCli } from '../build/cli.ts';
+import { buildSandbox } from '../build/sandbox.ts';
 
+await buildSandbox();
 await buildCli();

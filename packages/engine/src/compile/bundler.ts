@@ -40,7 +40,9 @@ export async function bundle(directory: string, options: esbuild.BuildOptions): 
     const unresolved = errors.some(({ text }) => /^Could not resolve "[^./]/.test(text));
     throw new RenderError('compile-failed', 'The code does not compile.', {
       problems: errors.map((message) => problemOf(directory, message)),
-      hint: unresolved ? `Add the package to package.json, and run "npm install" in ${shownPath(directory)}.` : undefined,
+      hint: unresolved
+        ? `Add the package to package.json, and run "npm install" in ${shownPath(directory)}.`
+        : undefined,
     });
   }
 }
@@ -48,7 +50,10 @@ export async function bundle(directory: string, options: esbuild.BuildOptions): 
 function problemOf(directory: string, { text, location }: esbuild.Message): Problem {
   const message = text.replace(/^Top-level await .*/, 'A module cannot await: it does all its work at once.');
   if (!location) return { message };
-  return { message, place: { file: shownPath(resolve(directory, location.file)), line: location.line, column: location.column + 1 } };
+  return {
+    message,
+    place: { file: shownPath(resolve(directory, location.file)), line: location.line, column: location.column + 1 },
+  };
 }
 
 /**

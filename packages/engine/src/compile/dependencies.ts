@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Plugin } from 'esbuild';
 import { ownPackageDirectory, sharedPackages } from '../installation/index.ts';
@@ -7,7 +7,11 @@ import { bundle, resolvePackage, sharedDirectory } from './bundler.ts';
 import { readCached, writeCached } from './cache.ts';
 
 // Raise it whenever this file would make another script of the same libraries.
-const recipe = 1;
+const recipe = 2;
+
+// As they load, these make private markers with Math.random(), which throws in the sandbox. Any number will do for
+// them. That is not so for every library, so they are named. cdk8s-plus uses the first.
+const salted = /[\\/](brace-expansion[\\/].*|core-js(-pure)?[\\/]internals[\\/]uid)\.js$/;
 
 /**
  * Bundles a module's libraries into one script that holds no path of this machine.
@@ -33,16 +37,25 @@ export async function bundleDependencies(directory: string, libraries: ReadonlyM
     setup(build) {
       const shared = new RegExp(`^(${sharedPackages.join('|')})(/|$)`);
       build.onResolve({ filter: shared }, (args) => resolvePackage(build, directory, args));
+      build.onLoad({ filter: salted }, ({ path }) => ({
+        contents: readFileSync(path, 'utf8').replaceAll('Math.random()', '0.7316482957104'),
+      }));
     },
   };
-  const loaders = sorted.map(([specifier, file]) => `${JSON.stringify(specifier)}: () => require(${JSON.stringify(file)})`);
+  const loaders = sorted.map(
+    ([specifier, file]) => `${JSON.stringify(specifier)}: () => require(${JSON.stringify(file)})`,
+  );
   const { outputFiles, metafile } = await bundle(directory, {
     stdin: { contents: `module.exports = { ${loaders.join(', ')} };`, resolveDir: directory },
     plugins: [plugin],
     // This is also what takes the paths out.
     minify: true,
     tsconfigRaw: {},
-    define: { __dirname: '"/library"', __filename: '"/library/index.js"', 'import.meta.url': '"file:///library/index.js"' },
+    define: {
+      __dirname: '"/library"',
+      __filename: '"/library/index.js"',
+      'import.meta.url': '"file:///library/index.js"',
+    },
   });
   const script = outputFiles?.[0]?.text ?? '';
   const files = Object.keys(metafile?.inputs ?? {}).map((file) => resolve(directory, file));

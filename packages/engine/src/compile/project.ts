@@ -67,7 +67,9 @@ function projectIn(directory: string, demandEntry: boolean): Project | undefined
   const { name, version, exports, main, engines } = readPackage(directory);
   const named = exportedFile(exports) ?? textOf(main);
   const candidates = named ? ['', '.ts', '.js'].map((extension) => resolve(directory, named + extension)) : [];
-  const entry = [...candidates, join(directory, 'module.ts')].find((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
+  const entry = [...candidates, join(directory, 'module.ts')].find((file) =>
+    statSync(file, { throwIfNoEntry: false })?.isFile(),
+  );
   if (!entry) {
     if (!named || !demandEntry) return undefined;
     throw new RenderError('not-a-module', `The entry point, ${named}, does not exist.`, {
@@ -76,12 +78,21 @@ function projectIn(directory: string, demandEntry: boolean): Project | undefined
     });
   }
   const kubernetes = isMap(engines) ? textOf(engines.kubernetes) : undefined;
-  return { directory, entry: realpathSync(entry), lone: false, name: textOf(name), version: textOf(version), kubernetes };
+  return {
+    directory,
+    entry: realpathSync(entry),
+    lone: false,
+    name: textOf(name),
+    version: textOf(version),
+    kubernetes,
+  };
 }
 
 function exportedFile(exports: unknown): string | undefined {
   if (Array.isArray(exports)) return exportedFile(exports[0]);
-  return isMap(exports) ? exportedFile(exports['.'] ?? exports.import ?? exports.default ?? exports.require) : textOf(exports);
+  return isMap(exports)
+    ? exportedFile(exports['.'] ?? exports.import ?? exports.default ?? exports.require)
+    : textOf(exports);
 }
 
 function textOf(value: unknown): string | undefined {

@@ -50,7 +50,11 @@ export function dataOf(root: unknown, { limits, textKeys, placeAt }: Reading): u
   function expand(node: unknown, name: string, depth: number): unknown {
     const anchored =
       anchors.get(name) ??
-      refuse(node, 'This alias has no finished anchor before it.', 'If it is text that starts with *, put it in quotes.');
+      refuse(
+        node,
+        'This alias has no finished anchor before it.',
+        'If it is text that starts with *, put it in quotes.',
+      );
     total.nodes += anchored.nodes;
     total.aliased += anchored.nodes;
     total.bytes += anchored.bytes;
@@ -80,7 +84,8 @@ export function dataOf(root: unknown, { limits, textKeys, placeAt }: Reading): u
     if (tag ? !/int|float|bool|null/.test(tag) : node.type !== 'PLAIN') return text;
     const value = readPlain(text);
     if (typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value))) {
-      const what = typeof value === 'bigint' ? 'An integer above 2^53 cannot be read exactly.' : 'JSON has no such number.';
+      const what =
+        typeof value === 'bigint' ? 'An integer above 2^53 cannot be read exactly.' : 'JSON has no such number.';
       refuse(node, what, 'If it is text, put it in quotes.');
     }
     return value;
@@ -93,7 +98,8 @@ export function dataOf(root: unknown, { limits, textKeys, placeAt }: Reading): u
       if (isScalar(keyNode) && keyNode.type === 'PLAIN' && keyNode.value === '<<') {
         // As in kubectl: a merge replaces the keys above it, and the first of several maps wins.
         for (const merged of [read(value, depth - 1)].flat().reverse()) {
-          if (typeof merged !== 'object' || merged === null) refuse(value, '<< merges only maps.', 'Point it at a map.');
+          if (typeof merged !== 'object' || merged === null)
+            refuse(value, '<< merges only maps.', 'Point it at a map.');
           Object.assign(result, merged);
         }
         continue;
@@ -101,7 +107,11 @@ export function dataOf(root: unknown, { limits, textKeys, placeAt }: Reading): u
       const key = keyOf(keyNode, depth);
       if (written.has(key)) {
         const { line } = placeOf(written.get(key));
-        refuse(keyNode, `Duplicate key "${key}": it is already on line ${line}.`, 'Remove one, or put --- between two documents.');
+        refuse(
+          keyNode,
+          `Duplicate key "${key}": it is already on line ${line}.`,
+          'Remove one, or put --- between two documents.',
+        );
       }
       written.set(key, keyNode);
       result[key] = read(value, depth);

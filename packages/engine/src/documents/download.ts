@@ -26,7 +26,10 @@ export async function download(
     const response = await request(url, signal).catch((error: NodeJS.ErrnoException) => {
       signal?.throwIfAborted();
       const untrusted = /CERT|SIGNATURE/.test(error.code ?? '');
-      throw refuse(error.message || `${error.code}`, untrusted ? 'To trust a private CA, set NODE_EXTRA_CA_CERTS.' : undefined);
+      throw refuse(
+        error.message || `${error.code}`,
+        untrusted ? 'To trust a private CA, set NODE_EXTRA_CA_CERTS.' : undefined,
+      );
     });
     const { statusCode = 0, statusMessage, headers } = response;
     if (statusCode === 200) return { file, size: Number(headers['content-length'] ?? 0), stream: response };

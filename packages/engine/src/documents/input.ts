@@ -60,7 +60,10 @@ export async function readOneInput(reference: string, options: ReadOptions = {})
   return { file, text: decodeText(Buffer.concat(chunks), file) };
 }
 
-async function open(reference: string, signal?: AbortSignal): Promise<{ file: string; size: number; stream: Readable }> {
+async function open(
+  reference: string,
+  signal?: AbortSignal,
+): Promise<{ file: string; size: number; stream: Readable }> {
   if (reference === '-') return { file: 'stdin', size: 0, stream: process.stdin };
   if (isUrl(reference)) return (await import('./download.ts')).download(reference, signal);
   return { file: reference, size: statOf(reference).size, stream: createReadStream(reference) };

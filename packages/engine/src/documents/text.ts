@@ -19,5 +19,7 @@ export function decodeText(bytes: Uint8Array, file: string): string {
   }
   if (text.includes('\0')) refuse(text, '\0', 'There is a NUL character here: the file is binary, or UTF-32.');
   // Files that were joined keep their marks at the start of a line, and DOS tools end a file with Ctrl-Z.
-  return (text.endsWith('\x1a') ? text.slice(0, -1) : text).replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length))).replace(/^\ufeff+/gm, '');
+  return (text.endsWith('\x1a') ? text.slice(0, -1) : text)
+    .replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)))
+    .replace(/^\ufeff+/gm, '');
 }

@@ -59,6 +59,6 @@ function scalar(value: unknown, indent: string): string {
 function line(text: string): string {
   const safe = text.length < 1000 && plain.test(text) && !/: |[: ]$/.test(text) && readPlain(text) === text;
   if (safe && !/^0[xXoObB]/.test(text)) return text;
-  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(text).replace(new RegExp(unprintable, 'gu'), escape);
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(text).replace(new RegExp(unprintable, 'gu'), escaped);
 }

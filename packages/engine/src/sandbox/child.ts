@@ -74,7 +74,11 @@ function put(name: string, value: unknown): void {
 
 run(compile(receive().toString(), 'skeg:prelude'));
 const [dependenciesSource, codeCache] = [receive(), receive()];
-const dependencies = compile(asFunction(dependenciesSource), 'skeg:dependencies', codeCache.length ? codeCache : undefined);
+const dependencies = compile(
+  asFunction(dependenciesSource),
+  'skeg:dependencies',
+  codeCache.length ? codeCache : undefined,
+);
 let cacheWanted = codeCache.length === 0 || dependencies.cachedDataRejected === true;
 put('skegDependencies', run(dependencies));
 put('skegScript', run(compile(asFunction(receive()), moduleScriptName)));

@@ -17,7 +17,8 @@ export function watchMemory(pid: number, limit: number, onExcess: () => void): (
 }
 
 async function residentKibibytes(pid: number): Promise<number> {
-  if (process.platform === 'linux') return Number(/VmRSS:\s*(\d+)/.exec(await readFile(`/proc/${pid}/status`, 'utf8'))?.[1]);
+  if (process.platform === 'linux')
+    return Number(/VmRSS:\s*(\d+)/.exec(await readFile(`/proc/${pid}/status`, 'utf8'))?.[1]);
   const run = promisify(execFile);
   if (process.platform !== 'win32') return Number((await run('ps', ['-o', 'rss=', '-p', `${pid}`])).stdout);
   const { stdout } = await run('tasklist', ['/fi', `PID eq ${pid}`, '/fo', 'csv', '/nh']);

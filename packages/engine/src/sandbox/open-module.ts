@@ -53,7 +53,10 @@ interface Answer {
 const moduleCodes: readonly RenderErrorCode[] = ['invalid-values', 'invalid-object', 'not-a-module'];
 
 /** Starts a sandbox for a module. After a render that passes a limit, the next one gets a new process. */
-export function openModule(compiled: CompiledModule, { limits = defaultLimits, signal }: SandboxOptions = {}): OpenModule {
+export function openModule(
+  compiled: CompiledModule,
+  { limits = defaultLimits, signal }: SandboxOptions = {},
+): OpenModule {
   let sandbox = new SandboxProcess(compiled, limits);
   const placeIn = stackReader(compiled);
   const entry: Place | undefined = compiled.entry === undefined ? undefined : { file: shownPath(compiled.entry) };
@@ -72,7 +75,10 @@ export function openModule(compiled: CompiledModule, { limits = defaultLimits, s
     const { code, message, hint, stacks, problems } = reply.failure;
     const [place, ...others] = listOf(stacks).flatMap((stack) => placeIn(stack) ?? []);
     const faults: Problem[] = [
-      ...placeProblems(listOf(problems), layers).map((problem) => ({ ...problem, message: mask(String(problem.message)) })),
+      ...placeProblems(listOf(problems), layers).map((problem) => ({
+        ...problem,
+        message: mask(String(problem.message)),
+      })),
       ...others.map((other) => ({ place: other, message: 'also here' })),
       ...notes,
     ];
@@ -91,7 +97,9 @@ export function openModule(compiled: CompiledModule, { limits = defaultLimits, s
       const instance = { name, namespace, kubeVersion, moduleName: compiled.name, moduleVersion: compiled.version };
       const { result, secrets, notes, filesRead } = await ask({ action: 'render', instance, layers, origins }, layers);
       const rendered = (result ?? {}) as Partial<Rendered>;
-      const places = listOf(rendered.objects).map((_, index) => rendered.stacks?.[index]).map((stack) => (stack ? placeIn(stack) : undefined));
+      const places = listOf(rendered.objects)
+        .map((_, index) => rendered.stacks?.[index])
+        .map((stack) => (stack ? placeIn(stack) : undefined));
       return {
         objects: checkObjects(listOf(rendered.objects), places, { limits, namespace }),
         origins: places,

@@ -124,9 +124,13 @@ export class SandboxProcess {
     if (/out of memory|invalid (size|array length|table size)/i.test(this.#stderr)) {
       return overLimit('The module', 'memory', this.#limits);
     }
-    return new RenderError('module-threw', `The module's process ended without an answer (${signal ?? `exit code ${code}`}).`, {
-      hint: 'The machine may be out of memory, or the compiled module may be damaged.',
-      cause: this.#stderr,
-    });
+    return new RenderError(
+      'module-threw',
+      `The module's process ended without an answer (${signal ?? `exit code ${code}`}).`,
+      {
+        hint: 'The machine may be out of memory, or the compiled module may be damaged.',
+        cause: this.#stderr,
+      },
+    );
   }
 }

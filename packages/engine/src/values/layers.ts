@@ -17,13 +17,18 @@ export interface ValuesInput {
 }
 
 /** Reads the values into layers. A file gives one for each of its documents. */
-export async function readLayers({ base, files = [], sets = [] }: ValuesInput, options: ReadOptions = {}): Promise<PlacedLayer[]> {
+export async function readLayers(
+  { base, files = [], sets = [] }: ValuesInput,
+  options: ReadOptions = {},
+): Promise<PlacedLayer[]> {
   const layers: PlacedLayer[] = base ? [{ data: base, placeOf: () => ({ file: '--reuse-values' }) }] : [];
   const flags = sets.map((argument) => ({ ...parseSet(argument), placeOf: () => ({ file: '--set' }) }));
   for (const file of files) {
     for (const layer of await layersIn(await readOneInput(file, options), options)) {
       if (!isMap(layer.data)) {
-        const hint = /\.[cm]?[jt]s$/i.test(file) ? 'Write: export default { replicas: 3 };' : 'Write lines such as "replicas: 3".';
+        const hint = /\.[cm]?[jt]s$/i.test(file)
+          ? 'Write: export default { replicas: 3 };'
+          : 'Write lines such as "replicas: 3".';
         throw new RenderError('invalid-values', 'Values must be a map.', { place: layer.placeOf?.([], 'key'), hint });
       }
       layers.push(layer);

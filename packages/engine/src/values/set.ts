@@ -32,5 +32,8 @@ function textOf(node: unknown, source: string): SetText {
   if (!isSeq(node) && !isMap(node)) return { text: '' };
   const text = source.slice(node.range?.[0], node.range?.[1]);
   if (isSeq(node)) return { text, list: node.items.map((item) => textOf(item, source)) };
-  return { text, map: Object.fromEntries(node.items.map(({ key, value }) => [textOf(key, source).text, textOf(value, source)])) };
+  return {
+    text,
+    map: Object.fromEntries(node.items.map(({ key, value }) => [textOf(key, source).text, textOf(value, source)])),
+  };
 }

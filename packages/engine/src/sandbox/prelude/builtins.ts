@@ -16,7 +16,8 @@ function createHash(algorithm: string) {
       hash.update(typeof data === 'string' ? (Buffer.from(data, encoding) as unknown as Uint8Array) : data);
       return self;
     },
-    digest: (encoding?: string) => (encoding ? Buffer.from(hash.digest()).toString(encoding) : Buffer.from(hash.digest())),
+    digest: (encoding?: string) =>
+      encoding ? Buffer.from(hash.digest()).toString(encoding) : Buffer.from(hash.digest()),
   };
   return self;
 }
@@ -24,7 +25,8 @@ function createHash(algorithm: string) {
 /** cdk8s's Include starts a process to load even a local file. */
 function execFileSync(_program: string, args: readonly string[] = []): string | Uint8Array {
   const [script = '', source = ''] = args;
-  if (!script.includes('_loadurl')) throw new Error('A module cannot start a process. Pass what it would give as a value.');
+  if (!script.includes('_loadurl'))
+    throw new Error('A module cannot start a process. Pass what it would give as a value.');
   if (!/^https?:/i.test(source)) return readFileSync(source, 'utf8');
   throw new Error("A module cannot download anything. Save the file in the module's directory, and Include that.");
 }

@@ -35,7 +35,8 @@ function locate(file: unknown): string {
 function missing(file: unknown): never {
   const name = path.relative(moduleRoot, locate(file));
   const shown = name.startsWith('..') ? String(file) : name;
-  const advice = "A module reads only the files in its own directory, less .env files, keys and what .skegignore lists.";
+  const advice =
+    'A module reads only the files in its own directory, less .env files, keys and what .skegignore lists.';
   throw Object.assign(new Error(`"${shown}" is not among the module's files. ${advice}`), { code: 'ENOENT' });
 }
 
@@ -44,7 +45,8 @@ function existsSync(file: unknown): boolean {
 }
 
 function statSync(file: unknown, options?: Encoding) {
-  if (!existsSync(file)) return typeof options === 'object' && options.throwIfNoEntry === false ? undefined : missing(file);
+  if (!existsSync(file))
+    return typeof options === 'object' && options.throwIfNoEntry === false ? undefined : missing(file);
   const content = contents.get(locate(file));
   return {
     size: Buffer.byteLength(content?.base64 ?? '', 'base64'),
@@ -81,5 +83,5 @@ function mkdtempSync(prefix: string): never {
 export const fs: object = forbiddenModule(
   'fs',
   { existsSync, statSync, lstatSync: statSync, readFileSync, readdirSync, mkdtempSync },
-  "A module can only read its own files, with readFileSync, readdirSync, statSync and existsSync.",
+  'A module can only read its own files, with readFileSync, readdirSync, statSync and existsSync.',
 );

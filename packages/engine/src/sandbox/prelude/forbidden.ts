@@ -6,13 +6,18 @@ export function forbidden(what: string, advice: string): () => never {
 }
 
 /** A stand-in for one of Node's modules: libraries may import it, and only using it fails. */
-export function forbiddenModule(name: string, provided: object = {}, advice = 'Pass what it would give as a value.'): object {
+export function forbiddenModule(
+  name: string,
+  provided: object = {},
+  advice = 'Pass what it would give as a value.',
+): object {
   // The fallback is a prototype, because bundlers copy a module's own properties and keep its prototype.
   const rest = new Proxy(
     {},
     {
       get: (target, key) => {
-        if (typeof key === 'symbol' || key in target || ['__esModule', 'then'].includes(key)) return Reflect.get(target, key);
+        if (typeof key === 'symbol' || key in target || ['__esModule', 'then'].includes(key))
+          return Reflect.get(target, key);
         const refuse = forbidden(`${name}.${key}`, advice);
         // Not an arrow, so that a library can extend it as a class.
         return function unavailable() {

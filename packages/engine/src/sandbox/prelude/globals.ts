@@ -68,7 +68,10 @@ function stopClock(): void {
     },
     format: {
       get() {
-        return (date: unknown) => parts(this, date).map(({ value }) => value).join('');
+        return (date: unknown) =>
+          parts(this, date)
+            .map(({ value }) => value)
+            .join('');
       },
     },
   });
@@ -103,6 +106,8 @@ class TextEncoder {
 
 class TextDecoder {
   decode(bytes: Uint8Array = new Uint8Array()): string {
-    return Buffer.from(bytes).toString().replace(/^\ufeff/, '');
+    return Buffer.from(bytes)
+      .toString()
+      .replace(/^\ufeff/, '');
   }
 }

@@ -1,0 +1,53 @@
+import { formatProblem } from '@skeg/core/errors';
+import { type Rendering, render } from '@skeg/engine/render';
+import type { Arguments, Options } from '../frame/command.ts';
+import { warn } from '../terminal/output.ts';
+import { type limitOptions, limitsFrom } from './limits.ts';
+
+/** NAME and SOURCE, as build, diff and apply take them. */
+export const sourceArguments = {
+  name: { description: 'Name of the instance', completion: 'instance' },
+  source: {
+    description: 'A module (directory or .ts file), or manifests (file, directory, https URL, or - for stdin)',
+    completion: 'file',
+  },
+} as const;
+
+/** The flags that say how to render a source. A command lists `limitOptions` too, after its own flags. */
+export const sourceOptions = {
+  values: {
+    short: 'f',
+    value: 'FILE',
+    repeated: true,
+    completion: 'file',
+    description: 'Values in YAML, JSON, TOML or TypeScript, or - for stdin',
+  },
+  set: { value: 'PATH=VALUE', repeated: true, description: "One value, read as the module's schema says" },
+} as const;
+
+/** A command line that asks for a render, and what the cluster adds to it. */
+export interface SourceInvocation {
+  readonly args: Arguments<typeof sourceArguments>;
+  readonly options: Options<typeof sourceOptions & typeof limitOptions>;
+  readonly namespace: string;
+  readonly kubeVersion?: string | undefined;
+  /** The stored values, for --reuse-values. */
+  readonly baseValues?: Readonly<Record<string, unknown>> | undefined;
+  readonly signal: AbortSignal;
+}
+
+/** Renders the source that a command line names, and prints the warnings. */
+export async function renderSource(invocation: SourceInvocation): Promise<Rendering> {
+  const { args, options, namespace, kubeVersion, baseValues, signal } = invocation;
+  const rendering = await render({
+    name: args.name,
+    source: args.source,
+    namespace,
+    kubeVersion,
+    values: { base: baseValues, files: options.values, sets: options.set },
+    limits: limitsFrom(options),
+    signal,
+  });
+  for (const warning of rendering.warnings) warn(formatProblem(warning));
+  return rendering;
+}

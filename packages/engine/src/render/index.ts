@@ -1,0 +1,6 @@
+export { checkSupported, kubeVersionOf } from './kube-version.ts';
+export { maskedObjects } from './masked.ts';
+export { contentDigest, renderCompiled } from './module.ts';
+export { render } from './render.ts';
+export type { Rendering, SourceInfo } from './rendering.ts';
+export type { RenderRequest } from './request.ts';

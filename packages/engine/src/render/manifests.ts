@@ -1,0 +1,33 @@
+import { resolve } from 'node:path';
+import { isUrl, readInput } from '../documents/input.ts';
+import { RenderError } from '../error.ts';
+import { manifestsIn } from '../manifests/index.ts';
+import { contentDigest } from './module.ts';
+import type { Rendering } from './rendering.ts';
+import type { RenderRequest } from './request.ts';
+
+/** Reads plain manifests. They come out as they were written. */
+export async function renderManifests(request: RenderRequest): Promise<Rendering> {
+  const { source, values } = request;
+  const inputs = await readInput(source, request);
+  if (inputs.length === 0) {
+    throw new RenderError('not-a-module', `${source} holds neither a module nor manifests.`, {
+      hint: 'A module has a module.ts, or "exports" in its package.json. Manifests end in .yaml, .yml or .json.',
+    });
+  }
+  if (values?.files?.length || values?.sets?.length) {
+    throw new RenderError('invalid-values', 'Plain manifests take no values, so -f and --set would have no effect.', {
+      hint: 'Leave them out, or turn the manifests into a module.',
+    });
+  }
+  const reference = source === '-' ? source : isUrl(source) ? (inputs[0]?.file ?? '') : resolve(source);
+  return {
+    source: { kind: 'manifests', reference, digest: contentDigest(inputs.map(({ text }) => text)) },
+    ...manifestsIn(inputs, request),
+    givenValues: {},
+    values: {},
+    secretPaths: [],
+    secrets: [],
+    warnings: [],
+  };
+}

@@ -1,0 +1,39 @@
+import { RenderError } from '../error.ts';
+import type { Limits } from '../limits/index.ts';
+import type { ValuesInput } from '../values/index.ts';
+
+/** What to render, and for which instance. */
+export interface RenderRequest {
+  /** The instance's name. */
+  readonly name: string;
+  readonly namespace: string;
+  /** A path, a URL, or `-`. */
+  readonly source: string;
+  readonly values?: ValuesInput | undefined;
+  /** Such as `1.34.3`. Default: the version whose types ship with Skeg. */
+  readonly kubeVersion?: string | undefined;
+  /** Also find the file and line of each of a module's objects, which takes a little longer. */
+  readonly origins?: boolean | undefined;
+  readonly limits?: Limits | undefined;
+  readonly signal?: AbortSignal | undefined;
+}
+
+// Helm's limit too. It leaves room for suffixes within the 63 characters of a label.
+const longestInstanceName = 53;
+
+/** Refuses a request that no source could satisfy. */
+export function checkRequest({ name, namespace, source, values }: RenderRequest): void {
+  checkName('an instance name', name, longestInstanceName);
+  checkName('a namespace', namespace, 63);
+  if ([source, ...(values?.files ?? [])].filter((reference) => reference === '-').length > 1) {
+    throw new RenderError('unreadable', 'Standard input can be read only once, but "-" is given more often.');
+  }
+}
+
+function checkName(what: string, name: string, longest: number): void {
+  if (name.length <= longest && /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/.test(name)) return;
+  const swapped = /[./\\]/.test(name) ? ' The name comes first, then the source.' : '';
+  throw new RenderError('invalid-name', `"${name}" is not valid as ${what}.`, {
+    hint: `Use at most ${longest} lower-case letters, digits and "-", with a letter or digit at each end.${swapped}`,
+  });
+}
