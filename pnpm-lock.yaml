@@ -8,6 +8,9 @@ importers:
 
   .:
     dependencies:
+      '@types/node':
+        specifier: ^20.19.0
+        version: 20.19.43
       cdk8s:
         specifier: 2.70.106
         version: 2.70.106(constructs@10.8.1)
@@ -30,9 +33,6 @@ importers:
       '@biomejs/biome':
         specifier: 2.6.11
         version: 2.6.11
-      '@types/node':
-        specifier: ^20.19.0
-        version: 20.19.43
       fast-check:
         specifier: ^4.3.0
         version: 4.11.1
@@ -45,6 +45,9 @@ importers:
 
   packages/cli:
     dependencies:
+      '@types/node':
+        specifier: ^20.19.0
+        version: 20.19.43
       cdk8s:
         specifier: 2.70.106
         version: 2.70.106(constructs@10.8.1)
@@ -94,6 +97,9 @@ importers:
       '@skeg/engine':
         specifier: workspace:*
         version: link:../engine
+      '@skeg/oci':
+        specifier: workspace:*
+        version: link:../oci
       json-schema-to-typescript:
         specifier: ^15.0.4
         version: 15.0.4
@@ -143,6 +149,9 @@ importers:
       '@skeg/oci':
         specifier: workspace:*
         version: link:../oci
+      '@types/node':
+        specifier: ^20.19.0
+        version: 20.19.43
       cdk8s:
         specifier: 2.70.106
         version: 2.70.106(constructs@10.8.1)

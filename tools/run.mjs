@@ -17,10 +17,10 @@ function install() {
 
   const { packageManager } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   // An outer `npm install --global` passes its settings down, and they would misplace this install.
-  const inherited = /^npm_config_(global|prefix|local_prefix|location|omit|include|force|dry_run)$/i;
+  const inherited = /^npm_config_(global|prefix|local_prefix|location|omit|include|force|dry_run|call|package)$/i;
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name)));
   const windows = process.platform === 'win32';
-  const pnpm = ['--dir', windows ? `"${root}."` : root, 'install', '--frozen-lockfile', '--prod=false'];
+  const pnpm = ['--dir', windows ? `"${root}."` : root, 'install', '--frozen-lockfile', '--prod=false', '--ignore-scripts'];
   const { status } = spawnSync('npm', ['exec', '--yes', '--', packageManager, ...pnpm], {
     cwd: tmpdir(),
     env: { ...env, CI: 'true' },
@@ -37,9 +37,11 @@ function install() {
 }
 
 const [task, ...args] = process.argv.slice(2);
+// npm prepares a package that it installs from git. pnpm prepares after every install, when a build is not wanted.
+if (task === 'prepare' && process.env.npm_config_user_agent?.startsWith('pnpm')) process.exit(0);
 install();
 if (task !== 'install') {
-  const script = join(root, 'tools', 'src', 'tasks', `${task}.ts`);
+  const script = join(root, 'tools', 'src', 'tasks', `${task === 'prepare' ? 'build' : task}.ts`);
   const child = spawn(process.execPath, ['--import', 'tsx', script, ...args], { cwd: root, stdio: 'inherit' });
   // The task cleans up after itself, so this process waits for it.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => child.kill(signal));

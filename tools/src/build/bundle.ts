@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 /**
@@ -9,6 +10,7 @@ export async function bundle(entryPoints: Record<string, string>, outdir: string
     entryPoints,
     outdir,
     external,
+    alias: { prettier: fileURLToPath(new URL('./no-prettier.ts', import.meta.url)) },
     bundle: true,
     splitting: true,
     format: 'esm',

@@ -1,5 +1,3 @@
-import { buildCli } from '../build/cli.ts';
-import { buildSandbox } from '../build/sandbox.ts';
+import { build } from '../build/index.ts';
 
-await buildSandbox();
-await buildCli();
+await build();

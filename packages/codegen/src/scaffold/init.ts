@@ -1,0 +1,46 @@
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { SkegError } from '@skeg/core/errors';
+import { readPackage, requireProject } from '@skeg/engine/compile';
+import { writeDirectory } from '@skeg/oci';
+import { librariesDirectory, packLibraries } from './libraries.ts';
+import { packageNameFor } from './names.ts';
+import { jsonFile, librarySpecifiers, projectFiles } from './project.ts';
+import { starterFiles } from './starter.ts';
+
+/** Writes a new module, and returns its name and files. It replaces nothing. */
+export async function initModule(directory: string, signal?: AbortSignal): Promise<{ name: string; files: string[] }> {
+  const name = packageNameFor(directory);
+  const present = (path: string): boolean => existsSync(join(directory, path));
+  // A new repository often has these two already.
+  const files = [...starterFiles(name), ...projectFiles({ name })].filter(
+    ({ path }) => !(['README.md', '.gitignore'].includes(path) && present(path)),
+  );
+  const clashes = files.map(({ path }) => path).filter((path) => present(path) && !path.startsWith(librariesDirectory));
+  if (clashes.length > 0 || statSync(directory, { throwIfNoEntry: false })?.isFile()) {
+    const found = clashes.length > 0 ? `already has ${clashes.join(', ')}` : 'is a file';
+    throw new SkegError('already-exists', `${directory} ${found}.`, { hint: 'Choose a new or empty directory.' });
+  }
+  await writeDirectory(files, directory, { overwrite: true, signal });
+  return { name, files: files.map(({ path }) => path) };
+}
+
+/** Replaces the copies of Skeg's packages in a module with those of this Skeg, and returns the files written. */
+export async function updateLibraries(path: string, signal?: AbortSignal): Promise<string[]> {
+  const { directory } = requireProject(path);
+  const libraries = packLibraries();
+  const manifest = readPackage(directory);
+  for (const [name, specifier] of Object.entries(librarySpecifiers(libraries))) {
+    const field = Object.hasOwn(manifest.dependencies ?? {}, name) ? 'dependencies' : 'devDependencies';
+    manifest[field] = { ...(manifest[field] as object), [name]: specifier };
+  }
+  const files = [...libraries, { path: 'package.json', data: jsonFile(manifest) }];
+  await writeDirectory(files, directory, { overwrite: true, signal });
+
+  const written = files.map((file) => file.path);
+  for (const name of readdirSync(join(directory, librariesDirectory))) {
+    const file = `${librariesDirectory}/${name}`;
+    if (/^skeg-(core|testing)-.*\.tgz$/.test(name) && !written.includes(file)) rmSync(join(directory, file));
+  }
+  return written;
+}

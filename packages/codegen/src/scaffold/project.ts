@@ -1,0 +1,56 @@
+import { type Library, ownVersion, packLibraries } from './libraries.ts';
+
+/** A file to write, by its path in the module. */
+export interface ProjectFile {
+  readonly path: string;
+  readonly data: string | Uint8Array;
+}
+
+const compilerOptions = {
+  target: 'es2023',
+  module: 'preserve',
+  moduleResolution: 'bundler',
+  types: ['node'],
+  strict: true,
+  allowImportingTsExtensions: true,
+  skipLibCheck: true,
+  noEmit: true,
+};
+
+/** JSON as npm writes it. */
+export function jsonFile(data: unknown): string {
+  return `${JSON.stringify(data, null, 2)}\n`;
+}
+
+/** How package.json refers to the packed libraries. */
+export function librarySpecifiers(libraries: readonly Library[]): Record<string, string> {
+  return Object.fromEntries(libraries.map(({ name, path }) => [name, `file:${path}`]));
+}
+
+/** All that a module's directory needs around its `module.ts`, for `npm install`, vitest and an editor. */
+export function projectFiles({ name, description }: { name: string; description?: string | undefined }): ProjectFile[] {
+  const libraries = packLibraries();
+  const own = ['@types/node', 'cdk8s', 'cdk8s-plus-28', 'constructs', 'typescript', 'zod'];
+  const manifest = {
+    name,
+    version: '0.1.0',
+    description,
+    private: true,
+    type: 'module',
+    exports: './module.ts',
+    scripts: { test: 'vitest run' },
+    devDependencies: {
+      ...librarySpecifiers(libraries),
+      ...Object.fromEntries(own.map((dependency) => [dependency, ownVersion(dependency)])),
+      // The newest major versions that run on Node 20 and install with npm 10.
+      vite: '^7.1.0',
+      vitest: '^4.1.0',
+    },
+  };
+  return [
+    { path: 'package.json', data: jsonFile(manifest) },
+    { path: 'tsconfig.json', data: jsonFile({ compilerOptions }) },
+    { path: '.gitignore', data: 'node_modules/\n.env\n' },
+    ...libraries.map(({ path, data }) => ({ path, data })),
+  ];
+}

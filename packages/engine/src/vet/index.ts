@@ -1,0 +1,1 @@
+export { type Finding, type VetReport, type VetRequest, vetModule } from './vet.ts';

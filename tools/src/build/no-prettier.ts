@@ -1,0 +1,2 @@
+// Stands in for prettier, which json-schema-to-typescript imports and Skeg never has it call.
+export {};
