@@ -97,9 +97,6 @@ importers:
       '@skeg/engine':
         specifier: workspace:*
         version: link:../engine
-      '@skeg/oci':
-        specifier: workspace:*
-        version: link:../oci
       json-schema-to-typescript:
         specifier: ^15.0.4
         version: 15.0.4

@@ -20,7 +20,14 @@ function install() {
   const inherited = /^npm_config_(global|prefix|local_prefix|location|omit|include|force|dry_run|call|package)$/i;
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name)));
   const windows = process.platform === 'win32';
-  const pnpm = ['--dir', windows ? `"${root}."` : root, 'install', '--frozen-lockfile', '--prod=false', '--ignore-scripts'];
+  const pnpm = [
+    '--dir',
+    windows ? `"${root}."` : root,
+    'install',
+    '--frozen-lockfile',
+    '--prod=false',
+    '--ignore-scripts',
+  ];
   const { status } = spawnSync('npm', ['exec', '--yes', '--', packageManager, ...pnpm], {
     cwd: tmpdir(),
     env: { ...env, CI: 'true' },

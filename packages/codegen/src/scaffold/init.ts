@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { SkegError } from '@skeg/core/errors';
+import { writeDirectory } from '@skeg/engine/archive';
 import { readPackage, requireProject } from '@skeg/engine/compile';
-import { writeDirectory } from '@skeg/oci';
 import { librariesDirectory, packLibraries } from './libraries.ts';
 import { packageNameFor } from './names.ts';
 import { jsonFile, librarySpecifiers, projectFiles } from './project.ts';

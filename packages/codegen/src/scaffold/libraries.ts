@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { digestOf, packArchive } from '@skeg/engine/archive';
 import { ownPackageDirectory } from '@skeg/engine/installation';
-import { digestOf, packArchive } from '@skeg/oci';
 
 /** The directory of a module that holds Skeg's own packages. */
 export const librariesDirectory = '.skeg';
@@ -24,14 +24,25 @@ export function packLibraries(): Library[] {
   return ['core', 'testing'].map((short) => {
     const name = `@skeg/${short}`;
     const directory = ownPackageDirectory(name);
-    const files = filesBelow(directory, '').map((file) => ({ path: `package/${file}`, data: readFileSync(join(directory, file)) }));
+    const files = filesBelow(directory, '').map((file) => ({
+      path: `package/${file}`,
+      data: readFileSync(join(directory, file)),
+    }));
     const data = packArchive(files);
-    return { name, data, path: `${librariesDirectory}/skeg-${short}-${ownVersion(name)}-${digestOf(data).slice(7, 15)}.tgz` };
+    return {
+      name,
+      data,
+      path: `${librariesDirectory}/skeg-${short}-${ownVersion(name)}-${digestOf(data).slice(7, 15)}.tgz`,
+    };
   });
 }
 
 function filesBelow(directory: string, prefix: string): string[] {
   return readdirSync(join(directory, prefix))
     .filter((name) => name !== 'node_modules')
-    .flatMap((name) => (statSync(join(directory, prefix, name)).isDirectory() ? filesBelow(directory, `${prefix}${name}/`) : [prefix + name]));
+    .flatMap((name) =>
+      statSync(join(directory, prefix, name)).isDirectory()
+        ? filesBelow(directory, `${prefix}${name}/`)
+        : [prefix + name],
+    );
 }

@@ -2,13 +2,19 @@ import { basename, resolve } from 'node:path';
 
 /** A name for the module in a directory, which is valid for npm and as an instance's name. */
 export function packageNameFor(directory: string): string {
-  const words = basename(resolve(directory)).normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  const words =
+    basename(resolve(directory))
+      .normalize('NFKD')
+      .replace(/\p{M}/gu, '')
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? [];
   const name = words.join('-').slice(0, 40).replace(/-$/, '');
   // A Service's name must start with a letter.
   return /^[a-z]/.test(name) ? name : ['app', name].filter(Boolean).join('-');
 }
 
-const taken = /^(Array|Boolean|ConfigMap|Deployment|Error|Map|Module|Number|Object|Probe|Record|Service|Set|String|Values|Volume)$/;
+const taken =
+  /^(Array|Boolean|ConfigMap|Deployment|Error|Map|Module|Number|Object|Probe|Record|Service|Set|String|Values|Volume)$/;
 
 /** `shop-api` becomes `ShopApi`. A name that the module's own code needs gets a suffix. */
 export function classNameFor(name: string): string {

@@ -12,7 +12,9 @@ export function starterFiles(name: string): ProjectFile[] {
   ];
 }
 
-const moduleSource = (className: string): string => `import { containerResources, image, Module, resources } from '@skeg/core';
+const moduleSource = (
+  className: string,
+): string => `import { containerResources, image, Module, resources } from '@skeg/core';
 import { Deployment, Probe, Volume } from 'cdk8s-plus-28';
 import { z } from 'zod';
 

@@ -28,7 +28,7 @@ const repositoryPattern = new RegExp(`^(([A-Za-z0-9.-]+|\\[[0-9a-fA-F:]+\\])(:[0
  * @example
  * image({ repository: 'registry.example/web', tag: '1.0.0' })
  */
-export function image(defaults: ImageParts & { repository: string }): z.ZodType<Image, ImageParts | undefined>;
+export function image(defaults: ImageParts & { repository: string }): z.ZodPrefault<z.ZodType<Image, ImageParts>>;
 export function image(defaults?: ImageParts): z.ZodType<Image, ImageParts & { repository: string }>;
 export function image(defaults: ImageParts = {}): z.ZodType<Image, ImageParts | undefined> {
   const repository = z

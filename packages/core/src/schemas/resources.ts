@@ -20,6 +20,8 @@ export type Resources<Amount = string> = {
   limits?: ResourceAmounts<Amount>;
 };
 
+type ResourcesSchema = z.ZodPrefault<z.ZodType<Resources, Resources<string | number>>>;
+
 const standard = ['cpu', 'memory', 'ephemeral-storage'];
 
 /**
@@ -28,9 +30,7 @@ const standard = ['cpu', 'memory', 'ephemeral-storage'];
  * @example
  * resources({ requests: { cpu: '50m', memory: '64Mi' }, limits: { memory: '128Mi' } })
  */
-export function resources(
-  defaults: Resources<string | number> = {},
-): z.ZodType<Resources, Resources<string | number> | undefined> {
+export function resources(defaults: Resources<string | number> = {}): ResourcesSchema {
   const amounts = (given: Record<string, string | number> | undefined, description: string) => {
     const fields = [...new Set([...standard, ...Object.keys(given ?? {})])].map((name) => {
       const amount = given?.[name];
@@ -53,7 +53,7 @@ export function resources(
         }
       }
     })
-    .prefault({}) as z.ZodType<Resources, Resources<string | number> | undefined>;
+    .prefault({}) as z.ZodType as ResourcesSchema;
 }
 
 function refuseUnknownResources({ value, issues }: z.core.ParsePayload<Record<string, unknown>>): void {

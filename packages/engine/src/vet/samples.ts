@@ -13,7 +13,9 @@ export function sampleFiles({ directory, lone }: Project): string[] {
   if (lone) return [];
   const filesIn = (folder: string): string[] =>
     existsSync(join(directory, folder)) && statSync(join(directory, folder)).isDirectory()
-      ? readdirSync(join(directory, folder)).sort().map((name) => join(folder, name))
+      ? readdirSync(join(directory, folder))
+          .sort()
+          .map((name) => join(folder, name))
       : [];
   return [
     ...filesIn('').filter((name) => /^values[.-]|[.-]values\.\w+$/i.test(name) && name !== 'values.ts'),

@@ -43,20 +43,37 @@ export async function vetModule(request: VetRequest): Promise<VetReport> {
 
   const samples = sampleFiles(project);
   const { files = [], sets = [] } = request.values ?? {};
-  const trials = new Map<string, ValuesInput>([['defaults', {}], ...samples.map((file) => [file, { files: [file] }] as const)]);
-  if (files.length + sets.length > 0) trials.set([...files, ...(sets.length > 0 ? ['--set'] : [])].join(' + '), { files, sets });
+  const trials = new Map<string, ValuesInput>([
+    ['defaults', {}],
+    ...samples.map((file) => [file, { files: [file] }] as const),
+  ]);
+  if (files.length + sets.length > 0)
+    trials.set([...files, ...(sets.length > 0 ? ['--set'] : [])].join(' + '), { files, sets });
 
   const checks: VetReport['checks'][number][] = [];
   const findings = new Map<string, Finding>();
-  const record = (name: string, errors: readonly Problem[], warnings: readonly Problem[] = [], objects?: number): void => {
+  const record = (
+    name: string,
+    errors: readonly Problem[],
+    warnings: readonly Problem[] = [],
+    objects?: number,
+  ): void => {
     checks.push({ name, outcome: errors.length > 0 ? 'failed' : 'passed', objects });
     for (const problem of [...errors, ...warnings]) {
       const severity = errors.includes(problem) ? 'error' : 'warning';
-      if (!findings.has(formatProblem(problem))) findings.set(formatProblem(problem), { ...problem, severity, check: name });
+      if (!findings.has(formatProblem(problem)))
+        findings.set(formatProblem(problem), { ...problem, severity, check: name });
     }
   };
 
-  record('types', await checkTypes(project, samples.filter((file) => file.endsWith('.ts')), request.signal));
+  record(
+    'types',
+    await checkTypes(
+      project,
+      samples.filter((file) => file.endsWith('.ts')),
+      request.signal,
+    ),
+  );
   await withModule(compiled, request, async (module) => {
     for (const [name, values] of trials) {
       try {
@@ -65,7 +82,8 @@ export async function vetModule(request: VetRequest): Promise<VetReport> {
         record(name, [], [...output.warnings, ...unpinnedImages(output)], output.objects.length);
       } catch (error) {
         if (!isSkegError(error)) throw error;
-        const needsValues = name === 'defaults' && error.code === 'invalid-values' && error.problems?.every(isMissingValue);
+        const needsValues =
+          name === 'defaults' && error.code === 'invalid-values' && error.problems?.every(isMissingValue);
         if (needsValues && trials.size > 1) checks.push({ name, outcome: 'skipped' });
         else record(name, [...problemsOf(error), ...(needsValues ? [{ message: sampleAdvice }] : [])]);
       }
@@ -80,7 +98,12 @@ function isMissingValue({ message }: Problem): boolean {
   return /^required|needs a tag/.test(message);
 }
 
-function problemsOf(error: { message: string; hint?: string | undefined; place?: Problem['place']; problems?: readonly Problem[] | undefined }): Problem[] {
+function problemsOf(error: {
+  message: string;
+  hint?: string | undefined;
+  place?: Problem['place'];
+  problems?: readonly Problem[] | undefined;
+}): Problem[] {
   const { message, hint, place, problems = [] } = error;
   const summary = { place, message: [message, hint].filter(Boolean).join(' ') };
   return place || problems.length === 0 ? [summary, ...problems] : [...problems];
@@ -91,6 +114,9 @@ function unpinnedImages({ objects, origins, secrets }: ModuleOutput): Problem[] 
   return objects.flatMap((object, index) =>
     imagesOf(object)
       .filter((image) => !image.includes('@'))
-      .map((image) => ({ place: origins[index], message: mask(`the image ${image} has no digest, so what runs can change`) })),
+      .map((image) => ({
+        place: origins[index],
+        message: mask(`the image ${image} has no digest, so what runs can change`),
+      })),
   );
 }
