@@ -6,6 +6,7 @@ const unreached: Readonly<Record<string, string>> = {
   EAI_AGAIN: 'the name does not resolve',
   EHOSTUNREACH: 'there is no route to it',
   ENETUNREACH: 'there is no route to it',
+  EPROTO: 'it does not speak TLS',
 };
 
 /** Whether the request cannot have reached the server. */
@@ -15,14 +16,15 @@ export function neverSent(error: unknown): boolean {
 
 /** Explains a failure below HTTP. */
 export function networkError(cause: unknown, server: string, context: string): KubeError {
-  const { code = '', message, reason } = cause as NodeJS.ErrnoException & { reason?: string };
+  const { code = '', message } = cause as NodeJS.ErrnoException;
   const check = `Check that the cluster is up, and that "${context}" is the context that you meant.`;
   if (code === 'SILENCE') {
     const hint = `${check} --request-timeout sets how long to wait.`;
     return new KubeError('no-answer', `${server} gave ${message}.`, { hint, cause });
   }
-  if (/^ERR_SSL_.*ALERT.*(CERTIFICATE|UNKNOWN_CA)/.test(code)) {
-    return new KubeError('unauthorized', `${server} did not accept your client certificate: ${reason}.`, { cause });
+  const [, alert] = /alert (unknown ca|[a-z ]*certificate[a-z ]*)/.exec(message) ?? [];
+  if (alert) {
+    return new KubeError('unauthorized', `${server} did not accept your client certificate: ${alert}.`, { cause });
   }
   if (/CERT|UNABLE_TO_(VERIFY|GET_ISSUER)|INVALID_(CA|PURPOSE)/.test(code)) {
     const field = code === 'ERR_TLS_CERT_ALTNAME_INVALID' ? 'server and tls-server-name' : 'certificate-authority';
@@ -31,9 +33,6 @@ export function networkError(cause: unknown, server: string, context: string): K
       cause,
     });
   }
-  const why =
-    unreached[code] ??
-    (code === 'ECONNRESET' || code === 'EPIPE' ? 'it closed the connection' : undefined) ??
-    (/wrong version number|packet length too long/.test(message) ? 'it does not speak TLS' : message);
+  const why = unreached[code] ?? (code === 'ECONNRESET' || code === 'EPIPE' ? 'it closed the connection' : message);
   return new KubeError('unreachable', `Cannot reach ${server}: ${why}.`, { hint: check, cause });
 }

@@ -53,6 +53,7 @@ export class Transport {
     const pool = this.#poolFor(credential);
     const options = {
       agent: await pool.agent,
+      protocol: url.protocol,
       host: hostOf(url),
       port: url.port,
       method,

@@ -13,7 +13,7 @@ interface Test {
 /** It holds if all the tests of any one alternative do. */
 export type Expression = readonly (readonly Test[])[];
 
-const quoted = /"(?:[^"\\]|\\["\\nt])*"|'[^']*'/y;
+const quoted = /"(?:[^"\\\p{Cc}]|\\["\\nt])*"|'[^']*'/uy;
 const word = /[\w-]+/y;
 
 /** Reads a rule such as `.status.phase == "Running" && .status.replicas >= 1`. Throws a SyntaxError. */

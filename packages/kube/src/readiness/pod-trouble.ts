@@ -21,7 +21,7 @@ export const forever: number = Number.POSITIVE_INFINITY;
 export function podTrouble(pod: KubeObject, around: Surroundings): Trouble | undefined {
   const subject = `pod ${pod.metadata.name}`;
   for (const status of containersOf(pod)) {
-    const trouble = containerTrouble(pod, status);
+    const trouble = containerTrouble(pod, status, around);
     if (trouble) return { ...trouble, message: `${subject}, container ${status.name}: ${trouble.message}` };
   }
   if (textAt(pod, 'status', 'phase') !== 'Pending') return undefined;
@@ -41,7 +41,7 @@ export function podTrouble(pod: KubeObject, around: Surroundings): Trouble | und
   return { cause: 'config', message: `${subject}: ${mount}`, patience: missing ? 10_000 : forever, missing };
 }
 
-function containerTrouble(pod: KubeObject, status: ContainerStatus): Trouble | undefined {
+function containerTrouble(pod: KubeObject, status: ContainerStatus, around: Surroundings): Trouble | undefined {
   const { waiting, terminated } = status.state ?? {};
   const message = explain(waiting ?? {});
   switch (waiting?.reason) {
@@ -49,8 +49,13 @@ function containerTrouble(pod: KubeObject, status: ContainerStatus): Trouble | u
     case 'ErrImageNeverPull':
       return { cause: 'image', message, patience: 0 };
     case 'ErrImagePull':
-    case 'ImagePullBackOff':
-      return { cause: 'image', message, patience: pullPatience(message) };
+    case 'ImagePullBackOff': {
+      // While it backs off, a kubelet may say why only in an event.
+      const events = around.eventsOf(pod).map((event) => textAt(event, 'message'));
+      const why = events.find((text) => text?.startsWith(`Failed to pull image "${status.image}"`));
+      const full = why ? explain({ reason: waiting.reason, message: why }) : message;
+      return { cause: 'image', message: full, patience: pullPatience(full) };
+    }
     case 'CreateContainerConfigError':
     case 'CreateContainerError': {
       if (/failed to sync|deadline exceeded|is reserved/.test(message))

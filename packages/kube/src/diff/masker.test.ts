@@ -1,0 +1,65 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { createMasker } from './index.ts';
+
+const base64 = (text: string) => Buffer.from(text).toString('base64');
+const secret = (fields: object) => ({ apiVersion: 'v1', kind: 'Secret', metadata: { name: 's' }, ...fields });
+
+test.each([
+  ['p@ss word', 'redis://:p@ss word@cache', 'redis://:***@cache'],
+  ['p@ss word', 'redis://:p%40ss%20word@cache?again=p%40ss+word', 'redis://:***@cache?again=***'],
+  ['a"b\\<c>', 'Invalid value: "a\\"b\\\\<c>" or "a\\"b\\\\\\u003cc\\u003e"', 'Invalid value: "***" or "***"'],
+  ["it's here", "password: 'it''s here'", "password: '***'"],
+  ['hunter2\n', 'got hunter2.', 'got ***.'],
+  ['hunter2', `Authorization: Basic ${base64('admin:hunter2')}`, 'Authorization: Basic ***'],
+  ['ab', `about ab, ${base64('ab')}`, 'about ***, ***'],
+  ['', 'all is well', 'all is well'],
+  ['$&.*(', 'a$&.*(b', 'a***b'],
+  ['one\ntwo', 'a one\ntwo b', 'a ***\n*** b'],
+  [
+    'first line of a key\nsecond line of a key',
+    'key: |\n  first line of a key\n  second line of a key',
+    'key: |\n  ***\n  ***',
+  ],
+])('the secret %j is hidden in %j', (value, text, expected) => {
+  expect(createMasker([value]).text(text)).toBe(expected);
+});
+
+test('secrets that overlap leave nothing of either', () => {
+  expect(createMasker(['abcdef', 'defghi', 'abcd']).text('xabcdefghix')).toBe('x***x');
+});
+
+test("a Secret's data counts, but not its plain settings, nor another kind's data", () => {
+  const masker = createMasker(
+    [],
+    [
+      secret({
+        data: { password: base64('hunter2'), tls: base64('true'), user: base64('root') },
+        stringData: { a: 'swordfish' },
+      }),
+      { ...secret({ data: { a: base64('public') } }), kind: 'ConfigMap' },
+    ],
+  );
+  expect(masker.text('hunter2 swordfish root chroot true public')).toBe('*** *** *** chroot true public');
+});
+
+test('data is masked in strings, keys and numbers, and the original is untouched', () => {
+  const data = { hunter2: ['x hunter2', 123456, 7, null] };
+  expect(createMasker(['hunter2', '123456']).data(data)).toEqual({ '***': ['x ***', '***', 7, null] });
+  expect(data.hunter2[0]).toBe('x hunter2');
+});
+
+test('no secret survives inside any text or its base64, and no line is lost', () => {
+  const text = fc.string({ unit: fc.constantFrom(...'ab1 "\\\né%'), maxLength: 20 });
+  fc.assert(
+    fc.property(text, text, text, (before, tail, after) => {
+      const value = `s3cret${tail}`;
+      const masker = createMasker([value]);
+      const whole = before + value + after;
+      expect(masker.text(whole)).not.toContain('s3cret');
+      expect(masker.text(whole).split('\n')).toHaveLength(whole.split('\n').length);
+      expect(masker.text(JSON.stringify(whole))).not.toContain('s3cret');
+      expect(masker.text(`auth: ${base64(whole)}.`)).toBe('auth: ***.');
+    }),
+  );
+});
