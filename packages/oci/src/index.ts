@@ -1,7 +1,8 @@
 export { packArchive } from './archive/pack.ts';
 export type { ArchiveFile, FileInput } from './archive/paths.ts';
-export { type LeftReason, type Selection, selectFiles } from './archive/select.ts';
-export { type UnpackOptions, unpackArchive } from './archive/unpack.ts';
+export { type LeftReason, type Selection, type SelectOptions, selectFiles } from './archive/select.ts';
+export { unpackArchive } from './archive/unpack.ts';
+export type { UnpackOptions } from './content/limits.ts';
 export { type WriteOptions, writeDirectory } from './archive/write-directory.ts';
 export { type Contents, type DependencyUse, fetchContents, type ImageUse } from './artifact/contents.ts';
 export { fetchFiles, packDirectory } from './artifact/directory.ts';

@@ -1,4 +1,5 @@
-import { Cache, type RegistryOptions } from '@skeg/oci';
+import type { RegistryOptions } from '@skeg/oci';
+import { Cache } from '@skeg/oci/cache';
 import type { Options } from '../frame/command.ts';
 
 /** The flags of every command that talks to a registry. */
@@ -13,7 +14,7 @@ export const registryOptions = {
 
 /** The limit on what an artifact may unpack to. */
 export const unpackedOption = {
-  'max-unpacked': { value: 'SIZE', default: '512MB', description: 'Refuse an artifact whose files come to more' },
+  'max-module-size': { value: 'SIZE', default: '512MB', description: 'Largest artifact, unpacked' },
 } as const;
 
 /** How to reach registries, by the flags and with the user's cache. */

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cacheDirectory } from '@skeg/oci';
+import { cacheDirectory } from '@skeg/oci/cache';
 
 const mostEntries = 100;
 const checksumSize = 32;

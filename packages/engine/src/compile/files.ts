@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { selectFiles } from '@skeg/oci';
+import { selectFiles } from '@skeg/oci/archive';
 import type { ReadOptions } from '../documents/input.ts';
 import { defaultLimits } from '../limits/index.ts';
 import { type Project, packageAround } from './project.ts';

@@ -1,10 +1,9 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { defaultMaxBytes } from '../content/store.ts';
+import { defaultMaxBytes, mostEntries, tooLarge, type UnpackOptions } from '../content/limits.ts';
 import { ifMissing, OciError } from '../error.ts';
 import { type ArchiveFile, byPath } from './paths.ts';
-import { mostEntries, tooLarge, type UnpackOptions } from './unpack.ts';
 
 /** Why something is not published. */
 export type LeftReason = 'ignored' | 'secret' | 'not-source';
@@ -13,6 +12,11 @@ export type LeftReason = 'ignored' | 'secret' | 'not-source';
 export interface Selection {
   readonly files: ArchiveFile[];
   readonly left: { readonly path: string; readonly reason: LeftReason }[];
+}
+
+export interface SelectOptions extends UnpackOptions {
+  /** Paths from the directory. Only these files and directories, and the way to them, are looked at. */
+  readonly only?: readonly string[] | undefined;
 }
 
 interface Rules {
@@ -35,8 +39,8 @@ const privateKey = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY( BLOCK)?-----[^-]{0,40
  * Chooses the files of a directory to publish. A directory's `.skegignore`, or else its `.gitignore`, leaves files out.
  * Nothing brings back `.env` files, private keys or `node_modules`.
  */
-export async function selectFiles(directory: string, options: UnpackOptions = {}): Promise<Selection> {
-  const { maxBytes = defaultMaxBytes, signal } = options;
+export async function selectFiles(directory: string, options: SelectOptions = {}): Promise<Selection> {
+  const { maxBytes = defaultMaxBytes, only, signal } = options;
   if (!(await stat(directory).catch(ifMissing))?.isDirectory()) {
     throw new OciError('not-found', `${directory} is not a directory.`);
   }
@@ -48,6 +52,7 @@ export async function selectFiles(directory: string, options: UnpackOptions = {}
     const rules = [...inherited, ...(await rulesIn(root, base))];
     for (const entry of await readdir(join(root, base), { withFileTypes: true })) {
       signal?.throwIfAborted();
+      if (only && !only.some((path) => overlap(`${path}/`, `${base}${entry.name}/`))) continue;
       const place = join(root, base, entry.name);
       const found = await stat(place).catch(() => undefined);
       const path = `${base}${entry.name}${found?.isDirectory() ? '/' : ''}`;
@@ -82,6 +87,11 @@ export async function selectFiles(directory: string, options: UnpackOptions = {}
 
   await walk('', [], [root]);
   return { files: files.sort(byPath), left: left.sort(byPath) };
+}
+
+/** Whether one of two paths, each with a final `/`, lies within the other. */
+function overlap(a: string, b: string): boolean {
+  return a.startsWith(b) || b.startsWith(a);
 }
 
 function reasonByName(name: string): LeftReason | undefined {

@@ -1,21 +1,12 @@
 import { posix } from 'node:path';
 import { Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { defaultMaxBytes } from '../content/store.ts';
-import { formatSize } from '../content/verify.ts';
+import { defaultMaxBytes, mostEntries, tooLarge, type UnpackOptions } from '../content/limits.ts';
 import { codeOf, OciError } from '../error.ts';
 import { type ArchiveFile, checkDistinct, safePath, unsafe } from './paths.ts';
 import { damaged, type ReadAt, type TarEntry, tarEntries } from './tar.ts';
 
-/** The most files and directories that an archive may hold. */
-export const mostEntries = 100_000;
 const name = 'The layer';
-
-export interface UnpackOptions {
-  /** The most that the archive may unpack to. Default: 512 MB. */
-  readonly maxBytes?: number | undefined;
-  readonly signal?: AbortSignal | undefined;
-}
 
 /**
  * Reads a tar or tar.gz into memory. It returns plain files only: a link to a file inside becomes a copy of it.
@@ -51,12 +42,6 @@ export async function unpackArchive(archive: Uint8Array, options: UnpackOptions 
   if (all.reduce((sum, { data }) => sum + data.length, 0) > maxBytes) throw tooLarge(maxBytes);
   checkDistinct(all.map(({ path }) => path));
   return all;
-}
-
-export function tooLarge(maxBytes: number): OciError {
-  return new OciError('too-large', `The files come to more than the limit of ${formatSize(maxBytes)}.`, {
-    hint: 'If that is expected, raise the limit with --max-unpacked.',
-  });
 }
 
 function targetOf({ path, link, type }: TarEntry, files: ReadonlyMap<string, ArchiveFile>): ArchiveFile {

@@ -1,8 +1,9 @@
 import { packArchive } from '../archive/pack.ts';
 import { type ArchiveFile, checkDistinct, type FileInput, safePath } from '../archive/paths.ts';
-import { tooLarge, type UnpackOptions, unpackArchive } from '../archive/unpack.ts';
+import { unpackArchive } from '../archive/unpack.ts';
+import { defaultMaxBytes, tooLarge, type UnpackOptions } from '../content/limits.ts';
 import { type Annotations, type Descriptor, type Manifest, mediaTypes } from '../content/manifest.ts';
-import { defaultMaxBytes, fetchBytes, type Store } from '../content/store.ts';
+import { fetchBytes, type Store } from '../content/store.ts';
 import { OciError } from '../error.ts';
 import { type Contents, fetchContents, isSkegArtifact } from './contents.ts';
 import { artifactTypes, describeArtifact, isRunnable } from './kinds.ts';

@@ -2,6 +2,7 @@ import type { ZodType } from 'zod';
 import type { Cache } from '../cache/cache.ts';
 import { OciError } from '../error.ts';
 import { isDigest } from './digest.ts';
+import { defaultMaxBytes } from './limits.ts';
 import { type Descriptor, type Manifest, manifestLimit, manifestSchema, parseJson } from './manifest.ts';
 import { collect, formatSize, verified } from './verify.ts';
 
@@ -27,9 +28,6 @@ export interface Store {
   /** The manifests that name this one as their subject. */
   referrers(descriptor: Descriptor, artifactType?: string): Promise<Descriptor[]>;
 }
-
-/** The most bytes that an artifact may unpack to, unless the caller says otherwise. */
-export const defaultMaxBytes: number = 512_000_000;
 
 /** The manifest with this tag or digest. It is an error if there is none. */
 export async function resolve(store: Store, tagOrDigest: string): Promise<Descriptor> {

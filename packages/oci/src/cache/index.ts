@@ -1,0 +1,1 @@
+export { Cache, cacheDirectory } from './cache.ts';
