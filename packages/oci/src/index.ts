@@ -2,7 +2,6 @@ export { packArchive } from './archive/pack.ts';
 export type { ArchiveFile, FileInput } from './archive/paths.ts';
 export { type LeftReason, type Selection, type SelectOptions, selectFiles } from './archive/select.ts';
 export { unpackArchive } from './archive/unpack.ts';
-export type { UnpackOptions } from './content/limits.ts';
 export { type WriteOptions, writeDirectory } from './archive/write-directory.ts';
 export { type Contents, type DependencyUse, fetchContents, type ImageUse } from './artifact/contents.ts';
 export { fetchFiles, packDirectory } from './artifact/directory.ts';
@@ -22,6 +21,7 @@ export { accepts, type Selected, selectArtifact, versionAnnotation, type Wanted 
 export { writeAtomically } from './cache/atomic-write.ts';
 export { Cache, cacheDirectory } from './cache/cache.ts';
 export { type Digest, digestOf, isDigest, parseDigest, tagFor } from './content/digest.ts';
+export type { UnpackOptions } from './content/limits.ts';
 export {
   type Annotations,
   artifactTypeOf,

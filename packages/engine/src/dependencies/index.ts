@@ -1,0 +1,2 @@
+export { DependencyError, type DependencyErrorCode } from './error.ts';
+export { publishedDependencies } from './lock.ts';
