@@ -305,6 +305,9 @@ importers:
       '@skeg/kube':
         specifier: workspace:*
         version: link:../kube
+      '@skeg/oci':
+        specifier: workspace:*
+        version: link:../oci
       tar:
         specifier: ^7.5.24
         version: 7.5.24

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { cacheDirectory } from '@skeg/oci/cache';
 import { TestingError } from '../error.ts';
-import { cacheDirectory } from '../programs/index.ts';
 import { probe, readAccess } from './kubeconfig.ts';
 import { type Layout, layoutOf } from './layout.ts';
 import { programsFor } from './start-cluster.ts';

@@ -1,2 +1,1 @@
-export { cacheDirectory } from './cache.ts';
 export { locatePrograms, type Programs } from './locate.ts';

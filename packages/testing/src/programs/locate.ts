@@ -2,9 +2,9 @@ import { execFile } from 'node:child_process';
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { cacheDirectory } from '@skeg/oci/cache';
 import { condaEnvironment } from '../conda/index.ts';
 import { TestingError } from '../error.ts';
-import { cacheDirectory } from './cache.ts';
 import { downloadProgram, type Release } from './download.ts';
 
 const pinned = { kubernetes: '1.34.3', etcd: '3.6.5' };
