@@ -1,6 +1,6 @@
 import type { Manifest } from '@skeg/core';
 import { isMap } from '@skeg/core/protocol';
-import { createMasker } from '@skeg/kube/diff';
+import { createMasker } from '@skeg/kube/mask';
 import type { Rendering } from './rendering.ts';
 
 /** A rendering's objects, fit to be shown: without the Secrets' data, and without the secret values anywhere. */

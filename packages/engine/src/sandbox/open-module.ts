@@ -8,7 +8,7 @@ import {
   type Request,
   type ValuesDescription,
 } from '@skeg/core/protocol';
-import { createMasker } from '@skeg/kube/diff';
+import { createMasker } from '@skeg/kube/mask';
 import type { CompiledModule } from '../compile/compiled-module.ts';
 import { shownPath } from '../documents/input.ts';
 import { RenderError, type RenderErrorCode } from '../error.ts';

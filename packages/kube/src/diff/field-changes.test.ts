@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { KubeObject } from '../client/index.ts';
-import { createMasker, diffObjects } from './index.ts';
+import { createMasker } from '../mask/index.ts';
+import { diffObjects } from './index.ts';
 
 const object = (fields: object, kind = 'Thing'): KubeObject => ({
   apiVersion: 'v1',

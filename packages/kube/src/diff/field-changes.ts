@@ -1,7 +1,7 @@
 import { isMap, type KubeObject } from '../client/index.ts';
+import { createMasker, isSecret, type Masker, masked } from '../mask/masker.ts';
 import { type Difference, differences } from './differences.ts';
 import { diffLines } from './lines.ts';
-import { createMasker, isSecret, type Masker, masked } from './masker.ts';
 
 /** One changed field, safe to show. */
 export interface FieldChange {

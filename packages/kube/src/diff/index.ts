@@ -1,2 +1,2 @@
+export { createMasker, type Masker } from '../mask/masker.ts';
 export { diffObjects, type FieldChange } from './field-changes.ts';
-export { createMasker, type Masker } from './masker.ts';

@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import type { Masker } from './masker.ts';
+import type { Masker } from '../mask/masker.ts';
 
 /** Past this many changed lines the search for the shortest diff gets slow, and nobody reads it. */
 const mostEdits = 2000;

@@ -1,4 +1,5 @@
-import { fieldAt, isMap, type KubeObject } from '../client/index.ts';
+import { fieldAt, isMap } from '../client/fields.ts';
+import type { KubeObject } from '../client/object.ts';
 import { base64Fragments, plainSpellings } from './spellings.ts';
 
 /** What stands in place of a secret. */
