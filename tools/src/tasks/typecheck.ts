@@ -1,3 +1,7 @@
 import { runTool } from '../workspace.ts';
 
-process.exitCode = runTool('typescript', ['--project', 'tsconfig.json']);
+// The examples are checked apart: a module's class extends a call, which isolatedDeclarations forbids.
+const codes = ['tsconfig.json', 'examples/tsconfig.json'].map((project) =>
+  runTool('typescript', ['--project', project]),
+);
+process.exitCode = Math.max(...codes);
