@@ -1,0 +1,38 @@
+import { refreshVendored } from '@skeg/codegen/vendor';
+import { type Command, command } from '../../frame/command.ts';
+import { formatOption } from '../../options/format.ts';
+import { crdSourceOptions, moduleArgument, typeClusterOptions, vendorAccess } from '../../options/vendor.ts';
+import { log, print, printJson } from '../../terminal/output.ts';
+import { printVendored } from '../../terminal/vendored.ts';
+
+const states = { create: 'missing', update: 'out of date', delete: 'no longer in its source' } as const;
+
+const vendor: Command = command({
+  summary: "Refresh a module's vendored types from their recorded sources",
+  description:
+    'Reads every source in skeg.vendor.json again. Types from a cluster come from the context that was recorded, ' +
+    'unless --context names another.',
+  args: moduleArgument,
+  options: {
+    check: { description: 'Write nothing, and exit with 1 if anything is out of date' },
+    offline: { description: 'Read no URL, registry or cluster: compare their files with the recorded digests' },
+    ...typeClusterOptions,
+    ...crdSourceOptions,
+    ...formatOption,
+  },
+  examples: [
+    ['Refresh the types of the module here', 'skeg mod vendor'],
+    ['Fail in CI if they are stale or were edited', 'skeg mod vendor ./web --check'],
+  ],
+  async run({ args, options, signal }) {
+    const vendored = await refreshVendored(args.module ?? '.', options, vendorAccess(options, signal));
+    const stale = options.check && vendored.changes.length > 0;
+    if (stale || vendored.unrepaired.length > 0) process.exitCode = 1;
+    if (!options.check) return printVendored(vendored, options.output);
+    if (options.output === 'json') printJson(vendored);
+    else print(vendored.changes.map(({ path, action }) => `${path}: ${states[action]}\n`).join(''));
+    log(stale ? 'The vendored types are out of date. Run "skeg mod vendor".' : 'The vendored types are up to date.');
+  },
+});
+
+export default vendor;

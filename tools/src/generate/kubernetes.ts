@@ -1,0 +1,29 @@
+// Remakes the shipped Kubernetes API and @skeg/core/k8s from a local API server:
+//   node --import tsx tools/src/generate/kubernetes.ts
+// To move to another version, first change the one that the local cluster runs.
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { apiIn, generateApi } from '@skeg/codegen/vendor';
+import { formatApi } from '@skeg/engine/api';
+import { connect } from '@skeg/kube/client';
+import { startCluster } from '@skeg/testing';
+import { root } from '../workspace.ts';
+
+const given = process.env.SKEG_TEST_KUBECONFIG;
+const cluster = given ? { kubeconfig: given, stop: async () => {} } : await startCluster();
+try {
+  const client = await connect({ kubeconfig: cluster.kubeconfig });
+  const api = await apiIn({ context: client.target.context, get: (path) => client.request({ path }) });
+  const files = await generateApi(api, '../api-resource.ts');
+
+  const constructs = join(root, 'packages/core/src/k8s/generated');
+  rmSync(constructs, { recursive: true, force: true });
+  for (const [path, text] of files) {
+    mkdirSync(dirname(join(constructs, path)), { recursive: true });
+    writeFileSync(join(constructs, path), text);
+  }
+  writeFileSync(join(root, 'packages/engine/assets/generated/kubernetes.json'), formatApi(api));
+  console.log(`Generated ${api.kinds.length} kinds of Kubernetes ${api.kubernetesVersion}.`);
+} finally {
+  await cluster.stop();
+}
