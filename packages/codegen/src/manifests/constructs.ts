@@ -1,0 +1,82 @@
+import type { Manifest } from '@skeg/core';
+import { type Schema, shippedApi } from '@skeg/engine/api';
+import { nameDefinitions } from '../vendor/builtin/names.ts';
+import type { Crd } from '../vendor/crd/definition.ts';
+import { constructPath } from '../vendor/crd/generate.ts';
+import { classNameOf } from '../vendor/types/kind.ts';
+import { quote } from './literal.ts';
+
+/** The class that an imported module uses for a kind. */
+export interface ConstructClass {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly name: string;
+  /** Absent for a kind that is neither built in nor defined in the input. The module declares that class itself. */
+  readonly imported?: { readonly from: string; readonly name: string; readonly schema: Schema };
+}
+
+export const builtInModule = '@skeg/core/k8s';
+
+/** Returns a function from an object to its class. Each class gets a name from `allocate`. */
+export function classFinder(
+  crds: readonly Crd[],
+  allocate: (wanted: string) => string,
+): (object: Manifest) => ConstructClass {
+  const api = shippedApi();
+  const names = nameDefinitions(api);
+  const known = new Map<string, ConstructClass['imported']>();
+  for (const { apiVersion, kind, definition } of api.kinds) {
+    const name = names.get(definition)?.name ?? kind;
+    known.set(`${apiVersion} ${kind}`, { from: builtInModule, name, schema: api.definitions[definition] ?? {} });
+  }
+  for (const crd of crds) {
+    for (const { name, schema } of crd.versions) {
+      const from = `./${constructPath(crd, name)}`;
+      known.set(`${crd.group}/${name} ${crd.kind}`, { from, name: classNameOf(crd.kind), schema });
+    }
+  }
+  const classes = new Map<string, ConstructClass>();
+  return ({ apiVersion, kind }) => {
+    const key = `${apiVersion} ${kind}`;
+    const imported = known.get(key);
+    const found = classes.get(key) ?? {
+      apiVersion,
+      kind,
+      name: allocate(imported?.name ?? classNameOf(kind).replace(/^(?![A-Z])/, 'Kind')),
+      ...(imported && { imported }),
+    };
+    classes.set(key, found);
+    return found;
+  };
+}
+
+/** The import statements for classes, packages first. */
+export function printImports(classes: readonly ConstructClass[]): { packages: string[]; files: string[] } {
+  const modules = new Map<string, Set<string>>();
+  for (const { name, imported } of classes) {
+    const from = imported?.from ?? builtInModule;
+    const binding = !imported ? 'ApiResource' : imported.name === name ? name : `${imported.name} as ${name}`;
+    modules.set(from, (modules.get(from) ?? new Set<string>()).add(binding));
+  }
+  const statement = (from: string): string => {
+    const bindings = [...(modules.get(from) ?? [])].sort();
+    const line = `import { ${bindings.join(', ')} } from ${quote(from)};`;
+    return line.length <= 120 ? line : `import {\n${bindings.map((it) => `  ${it},\n`).join('')}} from ${quote(from)};`;
+  };
+  const sources = [...modules.keys()].sort();
+  return {
+    packages: sources.filter((from) => from === builtInModule).map(statement),
+    files: sources.filter((from) => from !== builtInModule).map(statement),
+  };
+}
+
+/** Declares the class of a kind whose schema is not known. */
+export function printUntypedClass({ apiVersion, kind, name }: ConstructClass): string {
+  return [
+    '/** Untyped, as its CRD was not among the manifests. `skeg mod vendor crd` generates a typed class. */',
+    `class ${name} extends ApiResource {`,
+    `  static readonly apiVersion = ${quote(apiVersion)};`,
+    `  static readonly kind = ${quote(kind)};`,
+    '}',
+  ].join('\n');
+}

@@ -1,0 +1,125 @@
+import type { Manifest } from '@skeg/core';
+import { formatProblem, type Place } from '@skeg/core/errors';
+import type { Limits } from '@skeg/engine/limits';
+import { manifestsIn } from '@skeg/engine/manifests';
+import { findCrds } from '../vendor/crd/find.ts';
+import { generateCrds } from '../vendor/entries.ts';
+import { formatRecord, recordFile } from '../vendor/record.ts';
+import { nameAllocator, pascalCase } from '../vendor/types/names.ts';
+import { conformProps } from './conform.ts';
+import { builtInModule, type ConstructClass, classFinder, printImports, printUntypedClass } from './constructs.ts';
+import { camelCase } from './identifiers.ts';
+import { liftValues } from './lift.ts';
+import { quote, spread } from './literal.ts';
+
+export interface ImportRequest {
+  readonly inputs: readonly { readonly file: string; readonly text: string }[];
+  /** The module's package name. */
+  readonly name: string;
+  readonly limits?: Limits | undefined;
+}
+
+/** A module's code, not yet written. */
+export interface ImportedModule {
+  /** The text of `module.ts` and of what it imports, by their paths in the module. */
+  readonly files: Record<string, string>;
+  /** What the author should look at. */
+  readonly notes: string[];
+}
+
+// What a module already has, which a field of the class must not hide.
+const members = ['apiObjects', 'addDependency', 'generateObjectName', 'objectName', 'toJson', 'toString', 'valueOf'];
+
+/** Turns manifests into a typed module that renders them, with their CRDs vendored and images and replicas as values. */
+export async function importManifests({ inputs, name, limits }: ImportRequest): Promise<ImportedModule> {
+  const { objects: given, origins } = manifestsIn(inputs, { limits });
+  const notes = new Set<string>();
+  // YAML aliases share objects, and lifting a value from one place must not change another.
+  const objects = given.map((object) => withoutServerFields(JSON.parse(JSON.stringify(object)), notes));
+  const documents = objects.map((data, index) => ({ data, placeOf: () => origins[index] }));
+  const crds = findCrds(documents, (warning) => notes.add(formatProblem(warning)));
+  const files: Record<string, string> = {};
+  if (crds.length > 0) {
+    const generated = await generateCrds(crds, { once: true });
+    Object.assign(files, Object.fromEntries(generated.files), { [recordFile]: formatRecord([generated.entry]) });
+  }
+
+  const values = liftValues(objects);
+  const allocateType = nameAllocator(['ApiResource', 'Module', 'Object', 'Values']);
+  const allocateField = nameAllocator([...members, 'image', 'z']);
+  const classOf = classFinder(crds, allocateType);
+  const definitionImports: string[] = [];
+  const fields = objects.map((object, index) => {
+    const construct = classOf(object);
+    const props = propsOf(object, construct, origins[index], notes);
+    const field = allocateField(camelCase(`${object.metadata.name}-${object.kind}`, 'object'));
+    let code = spread(props, '  ');
+    // A definition runs to thousands of lines, which would bury the rest.
+    if (construct.imported?.name === 'CustomResourceDefinition' && construct.imported.from === builtInModule) {
+      const path = `crds/${object.metadata.name.replace(/[^\w.-]/g, '-')}.ts`;
+      code = allocateField(camelCase(`${object.metadata.name.split('.')[0]}-crd`, 'object'));
+      files[path] = printDefinition(props);
+      definitionImports.push(`import ${code} from './${path}';`);
+    }
+    return `  readonly ${field} = new ${construct.name}(this, '${field}', ${code});`;
+  });
+
+  const classes = [...new Set(objects.map(classOf))];
+  const imports = printImports(classes);
+  const className = allocateType(pascalCase(name.replace(/^@.*\//, '')).replace(/^(?![A-Z])/, 'Imported'));
+  const head = [
+    `import { ${values.usesImage ? 'image, ' : ''}Module } from '@skeg/core';`,
+    ...imports.packages,
+    "import { z } from 'zod';",
+    ...definitionImports.sort(),
+    ...imports.files,
+  ];
+  const blocks = [
+    head.join('\n'),
+    `const Values = ${values.code};`,
+    ...classes.filter(({ imported }) => !imported).map(printUntypedClass),
+    `export default class ${className} extends Module.of(Values) {\n` +
+      '  // The objects keep the labels that they came with. Remove this to add the app.kubernetes.io ones.\n' +
+      '  static readonly recommendedLabels = false;',
+    ...fields,
+  ];
+  return { files: { 'module.ts': `${blocks.join('\n\n')}\n}\n`, ...files }, notes: [...notes] };
+}
+
+function propsOf(object: Manifest, construct: ConstructClass, place: Place | undefined, notes: Set<string>): unknown {
+  const { apiVersion, kind, metadata, ...rest } = object;
+  const props = { metadata: { ...{ name: metadata.name }, ...metadata }, ...rest };
+  const label = `${kind}/${metadata.name}`;
+  if (kind === 'Secret' && Object.keys({ ...(rest.data as object), ...(rest.stringData as object) }).length > 0) {
+    notes.add(`The data of ${label} is now in module.ts. Make it a secret() value before you commit or push it.`);
+  }
+  if (!construct.imported) {
+    notes.add(`${kind} of ${apiVersion} is untyped: it is not built in, and its CRD is not among the manifests.`);
+    return props;
+  }
+  return conformProps(props, construct.imported.schema, (path, message) => {
+    notes.add(
+      `${formatProblem({ place, message: label })} ${formatProblem({ path, message })} (kept, with "as never")`,
+    );
+  });
+}
+
+function printDefinition(props: unknown): string {
+  const type = 'CustomResourceDefinitionProps';
+  return `import type { ${type} } from ${quote(builtInModule)};\n\nconst definition: ${type} = ${spread(props, '')};\n\nexport default definition;\n`;
+}
+
+const serverFields = ['creationTimestamp', 'generation', 'managedFields', 'resourceVersion', 'selfLink', 'uid'];
+
+/** An object from `kubectl get` holds what the server wrote about that one copy, which is no part of a module. */
+function withoutServerFields(object: Manifest, notes: Set<string>): Manifest {
+  const { metadata } = object;
+  if (!metadata.uid && !metadata.resourceVersion && !metadata.managedFields) return object;
+  notes.add('Some objects were read from a cluster. Their status and the metadata that the server sets are left out.');
+  delete object.status;
+  for (const field of serverFields) delete metadata[field];
+  delete metadata.annotations?.['kubectl.kubernetes.io/last-applied-configuration'];
+  delete metadata.annotations?.['deployment.kubernetes.io/revision'];
+  if (Object.keys(metadata.annotations ?? {}).length === 0) delete metadata.annotations;
+  return object;
+}

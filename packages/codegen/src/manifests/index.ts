@@ -1,0 +1,1 @@
+export { type ImportedModule, type ImportRequest, importManifests } from './import.ts';
