@@ -1,0 +1,37 @@
+import { compareModules } from '@skeg/codegen/compat';
+import { compileModule } from '@skeg/engine/compile';
+import { readLayers } from '@skeg/engine/values';
+import { type Command, command } from '../../frame/command.ts';
+import { formatOption } from '../../options/format.ts';
+import { limitOptions, limitsFrom } from '../../options/limits.ts';
+import { sourceOptions } from '../../options/source.ts';
+import { log, print, printJson, warn } from '../../terminal/output.ts';
+import { printable } from '../../terminal/printable.ts';
+
+const compat: Command = command({
+  summary: 'List what a new version of a module breaks',
+  description:
+    'Compares the values (removed, newly required, narrowed) and the default render (an object renamed, an immutable ' +
+    'field changed). Exits with 1 if anything breaks, and with 2 on an error.',
+  args: {
+    old: { completion: 'file', description: 'The earlier version: a directory or a .ts file' },
+    new: { completion: 'file', description: 'The later version, likewise' },
+  },
+  options: { values: sourceOptions.values, set: sourceOptions.set, ...formatOption, ...limitOptions },
+  examples: [['Compare the renders with your own values', 'skeg mod compat ./web-old ./web -f production.yaml']],
+  errorExitCode: 2,
+  async run({ args, options, signal }) {
+    const settings = { limits: limitsFrom(options), signal };
+    const layers = await readLayers({ files: options.values, sets: options.set }, settings);
+    const load = (source: string) => compileModule(source, settings);
+    const comparison = await compareModules(await load(args.old), await load(args.new), { ...settings, layers });
+    const { changes, unchecked } = comparison;
+    if (options.output === 'json') printJson(comparison);
+    else print(changes.map(({ subject, message }) => `${printable(`${subject} ${message}`)}\n`).join(''));
+    for (const note of unchecked) warn(note);
+    log(`${changes.length || 'No'} breaking change${changes.length === 1 ? '' : 's'}.`);
+    if (changes.length > 0) process.exitCode = 1;
+  },
+});
+
+export default compat;

@@ -1,0 +1,93 @@
+import type { Manifest } from '@skeg/core';
+import { formatPath, isSkegError, type Path } from '@skeg/core/errors';
+import type { CompiledModule } from '@skeg/engine/compile';
+import { type OpenModule, type SandboxOptions, withModule } from '@skeg/engine/sandbox';
+import type { PlacedLayer } from '@skeg/engine/values';
+import type { Crd } from '../vendor/crd/definition.ts';
+import { findCrds } from '../vendor/crd/find.ts';
+import type { BreakingChange } from './change.ts';
+import { compareObjects } from './objects.ts';
+import { sampleOf } from './sample.ts';
+import { compareValues } from './values.ts';
+
+export interface CompareOptions extends SandboxOptions {
+  /** Values for both renders, on top of the defaults. */
+  readonly layers?: readonly PlacedLayer[] | undefined;
+}
+
+export interface Comparison {
+  readonly changes: readonly BreakingChange[];
+  /** What could not be compared, and why. */
+  readonly unchecked: readonly string[];
+}
+
+/** Lists what a new version of a module breaks for the users of an old one: in its values, and in its render. */
+export function compareModules(
+  old: CompiledModule,
+  next: CompiledModule,
+  options: CompareOptions = {},
+): Promise<Comparison> {
+  return withModule(old, options, (before) =>
+    withModule(next, options, async (after) => {
+      const [was, is] = await Promise.all([before.describe(), after.describe()]);
+      const changes = compareValues(was.schema, is.schema);
+      const named = (paths: readonly Path[]): string[] => paths.map((path) => formatPath(path) || 'the values');
+      const unchecked = named(is.refinements)
+        .filter((path) => !named(was.refinements).includes(path))
+        .map((path) => `There is a new rule in code on ${path}, which may refuse values that were valid.`);
+
+      const given = options.layers ?? [];
+      const oldValues = [{ data: sampleOf(was.schema, was.schema) ?? {} }, ...given];
+      const oldObjects = await tryRender(before, oldValues);
+      if (typeof oldObjects === 'string') {
+        unchecked.push(
+          `The objects were not compared, as the old version does not render without more values: ${oldObjects}`,
+        );
+        return { changes, unchecked };
+      }
+      let nextObjects = await tryRender(after, oldValues);
+      if (typeof nextObjects === 'string' && changes.length > 0) {
+        nextObjects = await tryRender(after, [{ data: sampleOf(is.schema, is.schema) ?? {} }, ...given]);
+      }
+      if (typeof nextObjects !== 'string') {
+        changes.push(...compareObjects(oldObjects, nextObjects, crdsOf(next, nextObjects)));
+      } else if (changes.length > 0) {
+        unchecked.push(`The objects were not compared, as the new version does not render: ${nextObjects}`);
+      } else {
+        changes.push({ type: 'render-fails', subject: 'the render', message: `now fails: ${nextObjects}` });
+      }
+      return { changes, unchecked };
+    }),
+  );
+}
+
+/** The objects, or why the module refused. */
+async function tryRender(module: OpenModule, layers: readonly PlacedLayer[]): Promise<readonly Manifest[] | string> {
+  try {
+    return (await module.render({ name: 'example', namespace: 'default', layers })).objects;
+  } catch (error) {
+    if (!isSkegError(error) || error.code === 'over-limit') throw error;
+    const [problem] = error.problems ?? [];
+    return problem?.path ? `${formatPath(problem.path)}: ${problem.message}` : error.message;
+  }
+}
+
+/** The CRDs that a module renders or has vendored. One that does not parse is for `mod vet` to report. */
+function crdsOf({ files }: CompiledModule, objects: readonly Manifest[]): Crd[] {
+  const vendored = Object.entries(files).filter(([path]) => /^generated\/.*\.schema\.json$/.test(path));
+  const readers = [
+    ...objects.map((object) => (): unknown => object),
+    ...vendored.map(
+      ([, content]) =>
+        (): unknown =>
+          JSON.parse(Buffer.from(content, 'base64').toString()),
+    ),
+  ];
+  return readers.flatMap((read) => {
+    try {
+      return findCrds([{ data: read(), placeOf: () => undefined }]);
+    } catch {
+      return [];
+    }
+  });
+}

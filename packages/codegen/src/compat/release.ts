@@ -1,0 +1,38 @@
+import { SkegError } from '@skeg/core/errors';
+import type { CompiledModule } from '@skeg/engine/compile';
+import type { SandboxOptions } from '@skeg/engine/sandbox';
+import semver from 'semver';
+import { compareModules } from './compare.ts';
+
+/** A module at a semantic version. */
+export interface Release {
+  readonly version: string;
+  readonly compiled: CompiledModule;
+}
+
+/** The lowest version after this one that a caret range leaves out. Below 1.0.0 that is the next minor or patch. */
+function nextBreakingVersion(version: string): string {
+  const { major, minor, patch } = new semver.SemVer(version);
+  return major > 0 ? `${major + 1}.0.0` : minor > 0 ? `0.${minor + 1}.0` : `0.0.${patch + 1}`;
+}
+
+/** Whether semantic versioning lets `next` break the users of `previous`. A prerelease promises nothing. */
+export function mayBreak(previous: string, next: string): boolean {
+  return semver.prerelease(previous) !== null || semver.gte(next, `${nextBreakingVersion(previous)}-0`);
+}
+
+/** Refuses a release that breaks its predecessor's users without a version that says so. Returns what went unchecked. */
+export async function requireCompatible({
+  previous,
+  next,
+  ...options
+}: SandboxOptions & { readonly previous: Release; readonly next: Release }): Promise<readonly string[]> {
+  if (mayBreak(previous.version, next.version)) return [];
+  const versioned = ({ compiled, version }: Release): CompiledModule => ({ ...compiled, version });
+  const { changes, unchecked } = await compareModules(versioned(previous), versioned(next), options);
+  if (changes.length === 0) return unchecked;
+  throw new SkegError('breaking-change', `${next.version} would break the users of ${previous.version}.`, {
+    problems: changes.map(({ subject, message }) => ({ message: `${subject} ${message}` })),
+    hint: `Publish it as ${nextBreakingVersion(previous.version)}, or pass --allow-breaking.`,
+  });
+}

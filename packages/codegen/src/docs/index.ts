@@ -1,0 +1,2 @@
+export { withValuesTable } from './readme.ts';
+export { updateReadme } from './update.ts';
