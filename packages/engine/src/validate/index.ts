@@ -1,0 +1,3 @@
+export type { FaultCode, Finding, UncheckedCode } from './finding.ts';
+export { type Subject, type ValidateOptions, type Validation, validate } from './validate.ts';
+export { type Schemas, vendoredSchemas } from './vendored.ts';
