@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { extname } from 'node:path';
+import { dirname, extname } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { TestingError } from '../error.ts';
 import type { Programs } from '../programs/locate.ts';
@@ -26,6 +26,7 @@ export type Report = { type: 'ready' } | { type: 'failed'; message: string; hint
 export async function supervise(order: Order, signal?: AbortSignal): Promise<() => Promise<void>> {
   // In a group of its own, it is spared the Ctrl-C or the kill that ends its parent.
   const child = spawn(process.execPath, [...script(), JSON.stringify(order)], {
+    cwd: dirname(order.directory),
     detached: true,
     env: { ...process.env, NODE_OPTIONS: undefined },
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
