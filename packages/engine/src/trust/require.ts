@@ -1,0 +1,88 @@
+import { lstatSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import type { Descriptor, Reference, Store } from '@skeg/oci';
+import type { Authority, Verified } from '@skeg/oci/signatures';
+import { TrustError } from './error.ts';
+import { readMaterial } from './material.ts';
+import type { TrustRule } from './policy.ts';
+
+/** Whose signature an artifact needs. What is given here is needed as well as what the policy needs. */
+export interface Trust {
+  /** Public key files. A signature by any one of these keys and identities will do. */
+  readonly keys?: readonly string[] | undefined;
+  readonly identities?: TrustRule['identities'] | undefined;
+  /** A trust policy file. Default: `SKEG_TRUST_POLICY`, else the user's `skeg/trust.yaml` if there is one. */
+  readonly policy?: string | undefined;
+  /** A Sigstore trusted root file. Default: the policy's, else the public service's. */
+  readonly trustedRoot?: string | undefined;
+  /** Default: `process.env`. */
+  readonly env?: NodeJS.ProcessEnv | undefined;
+  readonly signal?: AbortSignal | undefined;
+  readonly onVerified?: ((verified: Verified & { readonly artifact: string }) => void) | undefined;
+}
+
+/** Throws unless an artifact has the signatures that are needed, and returns them. None are returned if none are needed. */
+export async function requireTrust(
+  store: Store,
+  reference: Reference,
+  artifact: Descriptor,
+  trust: Trust = {},
+): Promise<Verified[]> {
+  const { env = process.env, signal } = trust;
+  const policy = await policyNeeds(reference, trust.policy ?? defaultPolicy(env), env);
+  const needs = [trust, policy].filter(asksForSignature);
+  if (needs.length === 0) return [];
+
+  const { parsePublicKey, verify } = await import('@skeg/oci/signatures');
+  const holderOf = async (key: string): Promise<Authority> => {
+    const isText = policy.keys?.includes(key) && key.includes('-----BEGIN');
+    const { file, text } = isText ? { file: 'a key in the trust policy', text: key } : await readMaterial(key, env);
+    return { kind: 'key', name: file, key: parsePublicKey(text, file) };
+  };
+  const rootFile = trust.trustedRoot ?? policy.trustedRoot;
+  const trustedRoot = rootFile === undefined ? undefined : await readMaterial(rootFile, env);
+  const signatures: Verified[] = [];
+  for (const { keys = [], identities = [] } of needs) {
+    const authorities: Authority[] = [
+      ...(await Promise.all(keys.map(holderOf))),
+      ...identities.map((identity) => ({ kind: 'identity' as const, ...identity })),
+    ];
+    signatures.push(await verify(store, artifact, authorities, { trustedRoot, env, signal }));
+  }
+  for (const signature of signatures)
+    trust.onVerified?.({ ...signature, artifact: `${store.name}@${artifact.digest}` });
+  return signatures;
+}
+
+/** Whether any key or identity is named. */
+export function asksForSignature({ keys = [], identities = [] }: Trust): boolean {
+  return keys.length + identities.length > 0;
+}
+
+function defaultPolicy(env: NodeJS.ProcessEnv): string | undefined {
+  if (env.SKEG_TRUST_POLICY) return env.SKEG_TRUST_POLICY;
+  const home = process.platform === 'win32' ? env.APPDATA : undefined;
+  const file = join(env.XDG_CONFIG_HOME || home || join(homedir(), '.config'), 'skeg', 'trust.yaml');
+  // A link that leads nowhere counts as there, so that it fails and does not quietly turn the policy off.
+  return lstatSync(file, { throwIfNoEntry: false }) && file;
+}
+
+async function policyNeeds(reference: Reference, file: string | undefined, env: NodeJS.ProcessEnv): Promise<Trust> {
+  if (file === undefined) return {};
+  const { parseTrustPolicy, ruleFor } = await import('./policy.ts');
+  const policy = parseTrustPolicy(await readMaterial(file, env));
+  const rule = ruleFor(policy, reference);
+  if (!rule) {
+    const name = `${reference.registry}/${reference.repository}`;
+    throw new TrustError('unlisted-repository', `The trust policy ${file} has no rule for ${name}.`, {
+      hint: 'Add one with the keys or identities that sign it, or with `unsigned: true`.',
+    });
+  }
+  const beside = (path: string): string => (/:\/\/|-----BEGIN/.test(path) ? path : resolve(dirname(file), path));
+  return {
+    keys: rule.keys.map(beside),
+    identities: rule.identities,
+    trustedRoot: policy.trustedRoot && beside(policy.trustedRoot),
+  };
+}

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import {
+  type Descriptor,
+  type Digest,
+  fetchBytes,
+  fetchManifest,
+  packArtifact,
+  pushArtifact,
+  type Store,
+} from '../index.ts';
+import { parseJson } from './json.ts';
+import { largestSignature, type Signature } from './signature.ts';
+
+const bundleType = 'application/vnd.dev.sigstore.bundle.v0.3+json';
+const predicateAnnotation = 'dev.sigstore.bundle.predicateType';
+const predicateType = 'https://sigstore.dev/cosign/sign/v1';
+const payloadType = 'application/vnd.in-toto+json';
+
+// Unknown fields are dropped, so that the Sigstore verifier sees the same envelope as this file and no other content.
+const Bundle = z.object({
+  mediaType: z.string(),
+  verificationMaterial: z.looseObject({}),
+  dsseEnvelope: z.object({
+    payloadType: z.literal(payloadType),
+    payload: z.string(),
+    signatures: z.tuple([z.object({ sig: z.string() })]),
+  }),
+});
+
+// An attestation, such as a vulnerability scan, has another predicate. It describes an artifact and does not approve it.
+const Statement = z.object({
+  predicateType: z.literal(predicateType),
+  subject: z.array(z.object({ digest: z.object({ sha256: z.string().optional() }) })),
+});
+
+/** The in-toto statement that cosign 3 signs. */
+export function statementFor(digest: Digest): { data: Buffer; type: string } {
+  const subject = [{ digest: { sha256: digest.slice('sha256:'.length) } }];
+  const statement = { _type: 'https://in-toto.io/Statement/v1', subject, predicateType, predicate: {} };
+  return { data: Buffer.from(JSON.stringify(statement)), type: payloadType };
+}
+
+/** Stores a bundle as a referrer of the artifact that it signs. */
+export async function writeBundle(store: Store, subject: Descriptor, bundle: unknown): Promise<void> {
+  const { mediaType, digest, size } = subject;
+  const packed = packArtifact({
+    artifactType: bundleType,
+    config: { mediaType: 'application/vnd.oci.empty.v1+json', data: Buffer.from('{}') },
+    layers: [{ mediaType: bundleType, data: Buffer.from(JSON.stringify(bundle)) }],
+    annotations: { 'dev.sigstore.bundle.content': 'dsse-envelope', [predicateAnnotation]: predicateType },
+    subject: { mediaType, digest, size },
+  });
+  await pushArtifact(store, packed);
+}
+
+/** The signature in one of an artifact's referrers, if that is what it is. */
+export async function readBundle(store: Store, referrer: Descriptor): Promise<Signature | undefined> {
+  const { layers: [layer] = [], annotations } = await fetchManifest(store, referrer);
+  if (!layer?.mediaType.startsWith('application/vnd.dev.sigstore.bundle') || layer.size > largestSignature) return;
+  if ((annotations?.[predicateAnnotation] ?? predicateType) !== predicateType) return;
+  const bundle = parseJson(await fetchBytes(store, layer), Bundle);
+  if (!bundle) return;
+  const payload = Buffer.from(bundle.dsseEnvelope.payload, 'base64');
+  const statement = parseJson(payload, Statement);
+  if (!statement) return;
+  return {
+    format: 'bundle',
+    signed: Buffer.concat([Buffer.from(`DSSEv1 ${payloadType.length} ${payloadType} ${payload.length} `), payload]),
+    signature: Buffer.from(bundle.dsseEnvelope.signatures[0].sig, 'base64'),
+    digests: statement.subject.map(({ digest }) => `sha256:${digest.sha256}`),
+    keyless: 'publicKey' in bundle.verificationMaterial ? undefined : bundle,
+  };
+}

@@ -1,0 +1,77 @@
+import { type Service, SigningConfig } from '@sigstore/protobuf-specs';
+import { CIContextProvider, FulcioSigner, RekorWitness, type Signer, TSAWitness, type Witness } from '@sigstore/sign';
+import { SignatureError } from './error.ts';
+import type { SigstoreDocument } from './public-service.ts';
+
+const patience = { timeout: 30_000, retry: 2 };
+
+/** The transparency log and the timestamp authority of a signing config, where it has them. */
+export function witnessesIn(document: SigstoreDocument, signer: 'key' | 'certificate'): Witness[] {
+  const { rekorTlogUrls, tsaUrls } = parse(document);
+  // The library can enter only certificates in Rekor 2.
+  const log = current(rekorTlogUrls, signer === 'key' ? 1 : 2);
+  const clock = current(tsaUrls, 1);
+  if (!log && rekorTlogUrls.length > 0) throw invalid(document, `has no open log in which Skeg can enter a ${signer}`);
+  if (log?.majorApiVersion === 2 && !clock) throw invalid(document, 'lacks the timestamp authority that Rekor 2 needs');
+  return [
+    ...(log ? [new RekorWitness({ rekorBaseURL: log.url, majorApiVersion: log.majorApiVersion, ...patience })] : []),
+    ...(clock ? [new TSAWitness({ tsaBaseURL: clock.url, ...patience })] : []),
+  ];
+}
+
+/** Signs with a new key each time, which the config's certificate authority ties to the token's identity. */
+export function certifiedSigner(document: SigstoreDocument, token: string): Signer {
+  const { caUrls, rekorTlogUrls } = parse(document);
+  const authority = current(caUrls, 1);
+  if (!authority || !current(rekorTlogUrls, 2)) {
+    throw invalid(document, 'lacks a certificate authority or a transparency log, and keyless signing needs both');
+  }
+  return new FulcioSigner({
+    fulcioBaseURL: authority.url,
+    identityProvider: { getToken: async () => token },
+    ...patience,
+  });
+}
+
+/** The OIDC token in `SIGSTORE_ID_TOKEN`, or the one that GitHub Actions gives a job. */
+export async function ambientToken(): Promise<string> {
+  const token = process.env.SIGSTORE_ID_TOKEN || (await new CIContextProvider().getToken().catch(() => undefined));
+  if (token) return token;
+  throw new SignatureError('no-identity-token', 'Keyless signing needs an OIDC token, and there is none.', {
+    hint: 'Set SIGSTORE_ID_TOKEN to a token for the audience "sigstore". In GitHub Actions, grant `id-token: write`.',
+  });
+}
+
+function parse(document: SigstoreDocument): SigningConfig {
+  let config: SigningConfig | undefined;
+  try {
+    config = SigningConfig.fromJSON(JSON.parse(document.text));
+  } catch {
+    // The parser's message could quote the file, which may be a key given by mistake.
+  }
+  if (config?.mediaType !== 'application/vnd.dev.sigstore.signingconfig.v0.2+json') {
+    throw invalid(document, 'is not a Sigstore signing config of version 0.2');
+  }
+  for (const { url } of [...config.caUrls, ...config.rekorTlogUrls, ...config.tsaUrls]) {
+    if (!/^(https:\/\/|http:\/\/(localhost|127(\.\d+){3}|\[::1\])(:\d+)?(\/|$))/.test(url)) {
+      throw invalid(document, `names ${url}, and a service that is not on this machine must use HTTPS`);
+    }
+  }
+  return config;
+}
+
+/** The newest service that is open now and whose API the libraries speak. */
+function current(services: readonly Service[], newestApi: number): Service | undefined {
+  const now = Date.now();
+  const start = ({ validFor }: Service): number => validFor?.start?.getTime() ?? 0;
+  return services
+    .filter((service) => service.majorApiVersion <= newestApi && start(service) <= now)
+    .filter(({ validFor }) => (validFor?.end?.getTime() ?? now) >= now)
+    .sort((a, b) => start(b) - start(a))[0];
+}
+
+function invalid({ file }: SigstoreDocument, fault: string): SignatureError {
+  return new SignatureError('invalid-sigstore-config', `${file} ${fault}.`, {
+    hint: '`cosign signing-config create` writes one.',
+  });
+}

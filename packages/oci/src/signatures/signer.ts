@@ -1,0 +1,72 @@
+import { createPublicKey, type KeyObject } from 'node:crypto';
+import type { Signer as SigstoreSigner, Witness } from '@sigstore/sign';
+import { SignatureError } from './error.ts';
+import { keyHint, signBytes } from './keys.ts';
+import { publicDocument, type SigstoreDocument, type SigstoreOptions, unlessAborted } from './public-service.ts';
+
+/** A way to sign, checked as far as it can be before anything is uploaded. */
+export interface Signer {
+  /** The private key, unless signing is keyless. */
+  readonly key?: KeyObject;
+  /** Whether a log or a timestamp authority witnesses its signatures. */
+  readonly witnessed: boolean;
+  /** Signs a statement, and returns the JSON of a Sigstore bundle. */
+  bundle(statement: { data: Buffer; type: string }): Promise<{ verificationMaterial: object }>;
+}
+
+export interface SignerOptions extends SigstoreOptions {
+  /** The services to use. Default: none with a key, and the public Sigstore service without one. */
+  readonly signingConfig?: SigstoreDocument | undefined;
+}
+
+/** Signs with a private key. Only a signing config makes it reach any service. */
+export async function keySigner(key: KeyObject, { signingConfig, signal }: SignerOptions = {}): Promise<Signer> {
+  const witnesses = signingConfig ? (await import('./services.ts')).witnessesIn(signingConfig, 'key') : [];
+  const publicKey = createPublicKey(key);
+  const pem = publicKey.export({ format: 'pem', type: 'spki' }).toString();
+  const signer: SigstoreSigner = {
+    sign: async (data) => ({ signature: signBytes(key, data), key: { $case: 'publicKey', publicKey: pem } }),
+  };
+  const make = bundler(signer, witnesses, signal);
+  return {
+    key,
+    witnessed: witnesses.length > 0,
+    async bundle(statement) {
+      // Given the hint, the library would also make it the envelope's key id, which cosign then fails to match.
+      const bundle = await make(statement);
+      const verificationMaterial = { ...bundle.verificationMaterial, publicKey: { hint: keyHint(publicKey) } };
+      return { ...bundle, verificationMaterial };
+    },
+  };
+}
+
+/** Signs as the identity in an OIDC token. By default the token is the one that the environment offers. */
+export async function keylessSigner(options: SignerOptions & { token?: string | undefined } = {}): Promise<Signer> {
+  const { ambientToken, certifiedSigner, witnessesIn } = await import('./services.ts');
+  const token = (options.token ?? (await unlessAborted(ambientToken(), options.signal))).trim();
+  if (!/^[\w-]+\.[\w-]+\.[\w-]*$/.test(token)) {
+    throw new SignatureError('no-identity-token', 'The OIDC token is not a JSON Web Token.');
+  }
+  const config = options.signingConfig ?? (await publicDocument('signing config', options));
+  const bundle = bundler(certifiedSigner(config, token), witnessesIn(config, 'certificate'), options.signal, token);
+  return { witnessed: true, bundle };
+}
+
+function bundler(signer: SigstoreSigner, witnesses: Witness[], signal?: AbortSignal, token?: string): Signer['bundle'] {
+  return async (statement) => {
+    const [{ DSSEBundleBuilder }, { bundleToJSON }] = await Promise.all([
+      import('@sigstore/sign'),
+      import('@sigstore/bundle'),
+    ]);
+    try {
+      return bundleToJSON(await unlessAborted(new DSSEBundleBuilder({ signer, witnesses }).create(statement), signal));
+    } catch (error) {
+      signal?.throwIfAborted();
+      // The library's errors can quote the token, so they are neither passed on nor kept as the cause.
+      const { message, cause } = error as Error;
+      const detail = cause instanceof Error && !(cause instanceof SyntaxError) ? cause.message : '';
+      const reason = message.includes(detail) ? message : `${message}: ${detail}`;
+      throw new SignatureError('signing-failed', `Signing failed: ${token ? reason.replaceAll(token, '***') : reason}`);
+    }
+  };
+}
