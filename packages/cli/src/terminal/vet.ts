@@ -1,16 +1,36 @@
 import { formatProblem } from '@skeg/core/errors';
-import type { VetReport } from '@skeg/engine/vet';
+import type { Check, Finding, VetReport } from '@skeg/engine/vet';
 import { log, paint } from './output.ts';
 
-const colours = { passed: 'green', failed: 'red', skipped: 'dim', error: 'red', warning: 'yellow' } as const;
+const colours = {
+  passed: 'green',
+  failed: 'red',
+  skipped: 'dim',
+  error: 'red',
+  warning: 'yellow',
+  unchecked: 'yellow',
+} as const;
 
 /** Prints each check, with what it found below it. */
 export function printVetReport({ checks, findings }: VetReport): void {
-  for (const { name, outcome, objects } of checks) {
-    const detail = outcome === 'skipped' ? 'the module requires values' : objects !== undefined && `${objects} objects`;
-    log(`${paint(colours[outcome], outcome.padEnd(7))} ${name}${detail ? ` (${detail})` : ''}`);
-    for (const finding of findings.filter(({ check }) => check === name)) {
-      log(`  ${paint(colours[finding.severity], `${finding.severity}:`)} ${formatProblem(finding)}`);
+  for (const check of checks) {
+    const detail = detailOf(check);
+    log(`${paint(colours[check.outcome], check.outcome.padEnd(7))} ${check.name}${detail ? ` (${detail})` : ''}`);
+    for (const finding of findings.filter((found) => found.check === check.name)) {
+      log(`  ${paint(colours[finding.severity], `${finding.severity}:`)} ${describe(finding)}`);
+      if (finding.values !== undefined) log(`    with the values ${JSON.stringify(finding.values)}`);
     }
   }
+}
+
+function detailOf({ outcome, objects, fuzz }: Check): string | undefined {
+  if (outcome === 'skipped') return 'the module requires values';
+  if (fuzz) return `${fuzz.accepted} sets of values, seed ${fuzz.seed}`;
+  return objects === undefined ? undefined : `${objects} object${objects === 1 ? '' : 's'}`;
+}
+
+/** `module.ts:12:18 Deployment/web spec.replicas: must be at least 0`. */
+function describe({ place, object, path, message }: Finding): string {
+  if (object === undefined) return formatProblem({ place, path, message });
+  return formatProblem({ place, message: `${object}${path?.length ? '' : ':'} ${formatProblem({ path, message })}` });
 }

@@ -41,7 +41,9 @@ const mostFailures = 20;
 /** Renders a module with many valid values, and reports each distinct way in which it throws or renders a fault. */
 export function fuzzModule(compiled: CompiledModule, request: FuzzRequest): Promise<FuzzResult> {
   const { runs, seed, signal, limits = defaultLimits } = request;
-  return withModule(compiled, { limits, signal }, async (module) => {
+  // Values that make a module hang are met several times while they shrink.
+  const time = limits.time === defaultLimits.time ? 10_000 : limits.time;
+  return withModule(compiled, { limits: { ...limits, time }, signal }, async (module) => {
     const { schema } = await module.describe();
     const found = new Map<string, FuzzFailure>();
     let [accepted, refused] = [0, 0];

@@ -1,1 +1,2 @@
-export { type Finding, type VetReport, type VetRequest, vetModule } from './vet.ts';
+export type { Check, Finding, VetReport } from './report.ts';
+export { type VetRequest, vetModule } from './vet.ts';

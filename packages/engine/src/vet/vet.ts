@@ -1,112 +1,89 @@
-import { formatProblem, isSkegError, type Problem } from '@skeg/core/errors';
-import { createMasker } from '@skeg/kube/diff';
+import { isSkegError, type Problem } from '@skeg/core/errors';
+import { createMasker } from '@skeg/kube/mask';
 import { compileModule, requireProject } from '../compile/index.ts';
+import type { FuzzResult } from '../fuzz/index.ts';
 import type { Limits } from '../limits/index.ts';
-import { checkSupported, kubeVersionOf } from '../render/index.ts';
 import { type ModuleOutput, withModule } from '../sandbox/index.ts';
-import { readLayers, type ValuesInput } from '../values/index.ts';
+import { validate, vendoredSchemas } from '../validate/index.ts';
+import { type PlacedLayer, readLayers, type ValuesInput } from '../values/index.ts';
 import { imagesOf } from './images.ts';
+import { versionToCheck } from './kube-version.ts';
+import { problemsOf, type Result, reportOf, type VetReport } from './report.ts';
 import { sampleFiles } from './samples.ts';
 import { checkTypes } from './types.ts';
 
 export interface VetRequest {
   /** A module's directory or file. */
   readonly path: string;
-  /** Values to try, besides the defaults and the sample files. */
+  /** Values to try, besides the defaults and the sample files. Fuzzing starts from them. */
   readonly values?: ValuesInput | undefined;
   readonly kubeVersion?: string | undefined;
+  /** Also try this many generated sets of values. */
+  readonly fuzz?: { readonly runs: number; readonly seed: number } | undefined;
   readonly limits?: Limits | undefined;
   readonly signal?: AbortSignal | undefined;
 }
 
-/** Something that is wrong with a module, or that may be. */
-export interface Finding extends Problem {
-  readonly severity: 'error' | 'warning';
-  /** The check that met it first: `types`, `defaults`, or a values file. */
-  readonly check: string;
-}
-
-export interface VetReport {
-  /** No finding is an error. */
-  readonly ok: boolean;
-  /** `skipped` is for the defaults of a module that requires values. */
-  readonly checks: readonly { name: string; outcome: 'passed' | 'failed' | 'skipped'; objects?: number }[];
-  readonly findings: readonly Finding[];
-}
-
-/** Type-checks a module, and renders it with its defaults and with each sample values file. */
+/** Type-checks a module, renders it with its defaults and with each sample values file, and validates the objects. */
 export async function vetModule(request: VetRequest): Promise<VetReport> {
+  const { limits, signal } = request;
   const project = requireProject(request.path);
-  const kubeVersion = kubeVersionOf(request.kubeVersion);
   const compiled = await compileModule(request.path, request);
-  await checkSupported(kubeVersion, compiled.kubernetes);
+  const schemas = await vendoredSchemas(project.directory, signal);
+  const kubeVersion = await versionToCheck(request.kubeVersion, schemas.api.kubernetesVersion, compiled.kubernetes);
+  const instance = { name: 'vet', namespace: 'default', kubeVersion };
 
   const samples = sampleFiles(project);
   const { files = [], sets = [] } = request.values ?? {};
+  const given = [...files, ...(sets.length > 0 ? ['--set'] : [])].join(' + ');
   const trials = new Map<string, ValuesInput>([
     ['defaults', {}],
     ...samples.map((file) => [file, { files: [file] }] as const),
   ]);
-  if (files.length + sets.length > 0)
-    trials.set([...files, ...(sets.length > 0 ? ['--set'] : [])].join(' + '), { files, sets });
+  if (given) trials.set(given, { files, sets });
 
-  const checks: VetReport['checks'][number][] = [];
-  const findings = new Map<string, Finding>();
-  const record = (
-    name: string,
-    errors: readonly Problem[],
-    warnings: readonly Problem[] = [],
-    objects?: number,
-  ): void => {
-    checks.push({ name, outcome: errors.length > 0 ? 'failed' : 'passed', objects });
-    for (const problem of [...errors, ...warnings]) {
-      const severity = errors.includes(problem) ? 'error' : 'warning';
-      if (!findings.has(formatProblem(problem)))
-        findings.set(formatProblem(problem), { ...problem, severity, check: name });
-    }
-  };
-
-  record(
-    'types',
-    await checkTypes(
-      project,
-      samples.filter((file) => file.endsWith('.ts')),
-      request.signal,
-    ),
-  );
+  const typed = samples.filter((file) => file.endsWith('.ts'));
+  const results: Result[] = [{ name: 'types', error: await checkTypes(project, typed, signal) }];
+  // What fuzzing merges its values over: those given, or else the first that render.
+  let base: readonly PlacedLayer[] | undefined;
   await withModule(compiled, request, async (module) => {
     for (const [name, values] of trials) {
       try {
         const layers = await readLayers(values, request);
-        const output = await module.render({ name: 'vet', namespace: 'default', kubeVersion, layers, origins: true });
-        record(name, [], [...output.warnings, ...unpinnedImages(output)], output.objects.length);
+        const output = await module.render({ ...instance, layers, origins: true });
+        if (name === given || !base) base = layers;
+        const { faults, unchecked } = validate(output, { kubeVersion, schemas });
+        const warning = [...output.warnings, ...unpinnedImages(output)];
+        results.push({ name, objects: output.objects.length, error: faults, warning, unchecked });
       } catch (error) {
         if (!isSkegError(error)) throw error;
         const needsValues =
           name === 'defaults' && error.code === 'invalid-values' && error.problems?.every(isMissingValue);
-        if (needsValues && trials.size > 1) checks.push({ name, outcome: 'skipped' });
-        else record(name, [...problemsOf(error), ...(needsValues ? [{ message: sampleAdvice }] : [])]);
+        if (needsValues && (trials.size > 1 || request.fuzz)) results.push({ name, skipped: true });
+        else results.push({ name, error: [...problemsOf(error), ...(needsValues ? [{ message: sampleAdvice }] : [])] });
       }
     }
   });
-  return { ok: checks.every(({ outcome }) => outcome !== 'failed'), checks, findings: [...findings.values()] };
+
+  if (request.fuzz) {
+    const { fuzzModule } = await import('../fuzz/index.ts');
+    const layers = base ?? [];
+    const outcome = await fuzzModule(compiled, { ...instance, ...request.fuzz, layers, schemas, limits, signal });
+    results.push(fuzzResult(outcome));
+  }
+  return reportOf(results, kubeVersion);
+}
+
+/** Fuzzing that tried nothing has shown nothing, and so does not pass. */
+function fuzzResult({ failures, ...fuzz }: FuzzResult): Result {
+  const untried = { message: 'The module refused all the generated values. Pass valid ones with -f, to start from.' };
+  return { name: 'fuzz', fuzz, error: fuzz.accepted > 0 ? failures : [untried] };
 }
 
 const sampleAdvice = 'The module requires values, so it needs a sample: add a values.yaml, or pass -f.';
 
 function isMissingValue({ message }: Problem): boolean {
   return /^required|needs a tag/.test(message);
-}
-
-function problemsOf(error: {
-  message: string;
-  hint?: string | undefined;
-  place?: Problem['place'];
-  problems?: readonly Problem[] | undefined;
-}): Problem[] {
-  const { message, hint, place, problems = [] } = error;
-  const summary = { place, message: [message, hint].filter(Boolean).join(' ') };
-  return place || problems.length === 0 ? [summary, ...problems] : [...problems];
 }
 
 function unpinnedImages({ objects, origins, secrets }: ModuleOutput): Problem[] {
