@@ -1,0 +1,20 @@
+import { scripts } from '../completion/scripts.ts';
+import { type Command, command } from '../frame/command.ts';
+import { print } from '../terminal/output.ts';
+
+const completion: Command = command({
+  summary: 'Print a completion script for a shell',
+  description: 'It completes commands, flags, paths, contexts, namespaces and the names of instances.',
+  args: { shell: { description: 'bash, zsh or fish', choices: ['bash', 'zsh', 'fish'] } },
+  options: {},
+  examples: [
+    ['In ~/.bashrc', 'eval "$(skeg completion bash)"'],
+    ['In ~/.zshrc, after compinit', 'source <(skeg completion zsh)'],
+    ['Install it for fish', 'skeg completion fish > ~/.config/fish/completions/skeg.fish'],
+  ],
+  async run({ args }) {
+    print(scripts[args.shell]);
+  },
+});
+
+export default completion;

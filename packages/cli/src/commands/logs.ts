@@ -1,0 +1,64 @@
+import { once } from 'node:events';
+import { type LogLine, readLogs } from '@skeg/kube/logs';
+import { type Command, command } from '../frame/command.ts';
+import { UsageError } from '../frame/usage-error.ts';
+import { parseCount, parseDuration } from '../options/amounts.ts';
+import { clusterOptions, connectCluster } from '../options/cluster.ts';
+import { formatOption } from '../options/format.ts';
+import { logLineText } from '../terminal/log-line.ts';
+import { log, print, warn } from '../terminal/output.ts';
+
+const logs: Command = command({
+  summary: "Print the logs of an instance's pods",
+  description: "Each line starts with its pod and container. The instance's secrets are masked.",
+  args: { name: { description: 'Name of the instance', completion: 'instance' } },
+  options: {
+    follow: { short: 'f', description: 'Keep printing, also from new pods and restarted containers' },
+    container: { short: 'c', value: 'NAME', description: 'Only containers of this name' },
+    tail: { value: 'LINES', description: 'Start with this many lines of each container, in place of all' },
+    since: { value: 'DURATION', description: 'Start this long ago, such as 10m' },
+    previous: { short: 'p', description: 'Print what restarted containers wrote before they ended' },
+    timestamps: { description: 'Show when each line was written' },
+    ...formatOption,
+    ...clusterOptions,
+  },
+  examples: [
+    ['Follow every pod through a rollout', 'skeg logs web -n shop -f --tail 10'],
+    ['See why a container crashed', 'skeg logs web -n shop --previous'],
+    ['One JSON object for each line of the last hour', 'skeg logs web --since 1h -o json'],
+  ],
+  async run({ args, options, signal }) {
+    const { follow, container, previous } = options;
+    if (follow && previous)
+      throw new UsageError('--previous prints logs that have ended, so it cannot go with --follow.');
+    const tail = options.tail === undefined ? undefined : options.tail === '0' ? 0 : parseCount('--tail', options.tail);
+    const since = options.since === undefined ? undefined : parseDuration('--since', options.since);
+    const client = await connectCluster(options, signal);
+    const format = (line: LogLine): string =>
+      options.output === 'json' ? JSON.stringify(line) : logLineText(line, options.timestamps);
+
+    let draining: Promise<void> | undefined;
+    const containers = await readLogs(
+      client,
+      { name: args.name, namespace: client.target.namespace },
+      {
+        ...{ follow, container, previous, tail, since, signal },
+        onLine(line) {
+          print(`${format(line)}\n`);
+          if (!process.stdout.writableNeedDrain) return;
+          draining ??= once(process.stdout, 'drain').then(() => {
+            draining = undefined;
+          });
+          return draining;
+        },
+        onError(error) {
+          warn(error.message);
+          process.exitCode = 1;
+        },
+      },
+    );
+    if (containers === 0) log(`No container of ${args.name} has ${previous ? 'been restarted' : 'started'}.`);
+  },
+});
+
+export default logs;

@@ -1,0 +1,2 @@
+export type { LogLine } from './container-log.ts';
+export { type InstanceLogOptions, readLogs } from './instance-logs.ts';

@@ -1,0 +1,57 @@
+import type { KubeClient, KubeObject } from '../client/index.ts';
+import { createMasker, type Masker } from '../mask/index.ts';
+import { type Instance, type InstanceRecord, readRevision, requireRecord } from '../record/index.ts';
+import { recordRef } from '../record/secrets.ts';
+import { Mirror, type MirrorOptions } from './mirror.ts';
+
+/** An instance's record, and a masker for the secrets that it knows of. */
+export interface Recorded {
+  readonly record: InstanceRecord;
+  readonly masker: Masker;
+}
+
+/** An instance's record, read again only when its Secret has changed. */
+export class CurrentRecord {
+  readonly #client: KubeClient;
+  readonly #instance: Instance;
+  readonly #signal: AbortSignal | undefined;
+  #latest: Recorded | undefined;
+  #stale = false;
+  // Pods of an earlier revision may still be running with its secrets, so none is forgotten.
+  readonly #values = new Set<string>();
+  readonly #secrets = new Map<string, KubeObject[]>();
+
+  constructor(client: KubeClient, instance: Instance, options: Pick<MirrorOptions, 'follow' | 'onChange' | 'signal'>) {
+    this.#client = client;
+    this.#instance = instance;
+    this.#signal = options.signal;
+    if (!options.follow) return;
+    const ref = recordRef(instance);
+    const onChange = (): void => {
+      this.#stale = true;
+      options.onChange?.();
+    };
+    const selection = { namespace: ref.namespace, fieldSelector: `metadata.name=${ref.name}`, metadataOnly: true };
+    new Mirror(client, ref, { ...options, ...selection, onChange });
+  }
+
+  /** The same object for as long as nothing has changed. Throws if the instance is not installed. */
+  async read(): Promise<Recorded> {
+    if (this.#latest && !this.#stale) return this.#latest;
+    this.#stale = false;
+    const record = await requireRecord(this.#client, this.#instance, this.#signal);
+    const generated = Object.values(record.generated).flatMap(Object.values);
+    for (const value of record.values.secrets) this.#values.add(value);
+    for (const value of generated) this.#values.add(Buffer.from(value, 'base64').toString());
+    const hash = record.history.at(-1)?.hash;
+    if (hash && !record.deleting && !this.#secrets.has(hash)) {
+      const { objects } = await readRevision(this.#client, record, undefined, this.#signal);
+      this.#secrets.set(
+        hash,
+        objects.filter(({ kind }) => kind === 'Secret'),
+      );
+    }
+    this.#latest = { record, masker: createMasker(this.#values, [...this.#secrets.values()].flat()) };
+    return this.#latest;
+  }
+}
