@@ -31,3 +31,5 @@ export async function failure(promise: Promise<unknown>): Promise<OciError> {
     (error) => error,
   );
 }
+
+export { pushImage } from '../../src/registry/images.ts';

@@ -1,5 +1,5 @@
 import { gzipSync } from 'fflate/browser';
-import { byPath, checkDistinct, type FileInput, safePath } from './paths.ts';
+import { byPath, checkDistinct, directoriesOf, type FileInput, safePath } from './paths.ts';
 import { blockSize, fileHeader, padding } from './tar.ts';
 
 /**
@@ -7,9 +7,12 @@ import { blockSize, fileHeader, padding } from './tar.ts';
  * Node's zlib is not used, since its output differs between versions and processors.
  */
 export function packArchive(files: readonly FileInput[]): Buffer {
-  const sorted = files.map((file) => ({ ...file, path: safePath(file.path) })).sort(byPath);
-  checkDistinct(sorted.map(({ path }) => path));
-  const parts = sorted.flatMap(({ path, data, executable }) => {
+  const safe = files.map((file) => ({ ...file, path: safePath(file.path) }));
+  checkDistinct(safe.map(({ path }) => path));
+  // oras extracts a file only if its directory has an entry.
+  const directories = new Set(safe.flatMap(({ path }) => directoriesOf(path)));
+  const entries: FileInput[] = [...safe, ...[...directories].map((path) => ({ path, data: '' }))];
+  const parts = entries.sort(byPath).flatMap(({ path, data, executable }) => {
     const bytes = typeof data === 'string' ? Buffer.from(data) : data;
     return [fileHeader(path, bytes.length, executable), bytes, padding(bytes.length)];
   });

@@ -41,11 +41,13 @@ export function checkDistinct(paths: readonly string[]): void {
     if (files.has(path)) throw unsafe(path, 'appears twice');
     files.add(path);
   }
-  for (const path of paths) {
-    for (let end = path.indexOf('/'); end > 0; end = path.indexOf('/', end + 1)) {
-      if (files.has(path.slice(0, end))) throw unsafe(path, 'lies below a file or a link');
-    }
-  }
+  const buried = paths.find((path) => directoriesOf(path).some((directory) => files.has(directory.slice(0, -1))));
+  if (buried) throw unsafe(buried, 'lies below a file or a link');
+}
+
+/** The directories on the way to a file, each with a final `/`. */
+export function directoriesOf(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
 }
 
 /** Orders files by code unit, which no locale changes. */

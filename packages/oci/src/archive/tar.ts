@@ -28,11 +28,12 @@ export function padding(size: number): Buffer {
   return Buffer.alloc((blockSize - (size % blockSize)) % blockSize);
 }
 
-/** A file's header, with nothing in it that depends on the machine, the user or the time. */
+/** A header with nothing in it that depends on the machine, the user or the time. A directory's path ends in `/`. */
 export function fileHeader(path: string, size: number, executable = false): Buffer {
   const block = Buffer.alloc(blockSize);
-  const mode = executable ? 0o755 : 0o644;
-  const header = new Header({ path, size, mode, type: 'File', uid: 0, gid: 0, mtime: new Date(0) });
+  const type = path.endsWith('/') ? 'Directory' : 'File';
+  const mode = executable || type === 'Directory' ? 0o755 : 0o644;
+  const header = new Header({ path, size, mode, type, uid: 0, gid: 0, mtime: new Date(0) });
   return header.encode(block) ? Buffer.concat([new Pax({ path, size }).encode(), block]) : block;
 }
 
