@@ -12,6 +12,12 @@ export const registryOptions = {
   },
 } as const;
 
+/** The flags that choose among a repository's artifacts. */
+export const selectionOptions = {
+  version: { short: 'v', value: 'VERSION', description: 'A version, a range or a tag (default: the highest stable)' },
+  digest: { value: 'DIGEST', description: 'The digest that the artifact must have' },
+} as const;
+
 /** The limit on what an artifact may unpack to. */
 export const unpackedOption = {
   'max-module-size': { value: 'SIZE', default: '512MB', description: 'Largest artifact, unpacked' },

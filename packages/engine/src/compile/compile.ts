@@ -1,31 +1,46 @@
 import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { isMap } from '@skeg/core/protocol';
+import type { FetchOptions } from '../dependencies/index.ts';
 import type { ReadOptions } from '../documents/input.ts';
 import type { CompiledModule } from './compiled-module.ts';
 import { bundleDependencies } from './dependencies.ts';
 import { packFiles } from './files.ts';
-import { type Project, requireProject } from './project.ts';
+import { type Project, packageAround, readPackage, requireProject } from './project.ts';
 import { bundleScript } from './script.ts';
 
 const driver = '@skeg/core/driver';
 
+/** The limits of a compile, and how to fetch any library in skeg.lock that is not installed. */
+export type CompileOptions = ReadOptions & Pick<FetchOptions, 'registry' | 'trust'>;
+
 /** Compiles a module's directory or its one file. None of its code runs. */
-export function compileModule(path: string, options: ReadOptions = {}): Promise<CompiledModule> {
+export function compileModule(path: string, options: CompileOptions = {}): Promise<CompiledModule> {
   return compile(requireProject(path), [driver], options);
 }
 
 /** Compiles a file that is not a module, such as values in TypeScript. */
-export function compileScript(file: string, options: ReadOptions = {}): Promise<CompiledModule> {
+export function compileScript(file: string, options: CompileOptions = {}): Promise<CompiledModule> {
   const entry = realpathSync(file);
   return compile({ directory: dirname(entry), entry, lone: true }, [], options);
 }
 
-async function compile(project: Project, extras: readonly string[], options: ReadOptions): Promise<CompiledModule> {
+async function compile(project: Project, extras: readonly string[], options: CompileOptions): Promise<CompiledModule> {
   const { directory, entry, name, version, kubernetes } = project;
+  await restoreLocked(packageAround(entry), options);
   const { script, sourceMap, libraries, sources } = await bundleScript(project);
   const [dependencies, files] = await Promise.all([
     bundleDependencies(directory, new Map([...libraries, ...extras.map((extra) => [extra, extra] as const)])),
     packFiles(project, sources, options),
   ]);
   return { script, sourceMap, dependencies, files, name, version, kubernetes, directory, entry };
+}
+
+/** Only a project that lists libraries pays for loading the registry client. */
+async function restoreLocked(directory: string | undefined, options: CompileOptions): Promise<void> {
+  if (directory === undefined) return;
+  const { skeg } = readPackage(directory);
+  if (!isMap(skeg) || skeg.dependencies === undefined) return;
+  const { restoreDependencies } = await import('../dependencies/restore.ts');
+  await restoreDependencies(directory, { ...options, maxBytes: options.limits?.moduleSize });
 }

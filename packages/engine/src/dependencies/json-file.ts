@@ -33,7 +33,7 @@ export function checkedJson<T>(
 
 /** Writes JSON with the indentation and line ends that the file had. A file that would not change is not touched. */
 export async function writeJson(file: string, data: unknown): Promise<void> {
-  const before = (await readText(file)) ?? '';
+  const before = await readFile(file, 'utf8').catch(() => '');
   const text = `${JSON.stringify(data, null, /^[ \t]+(?=")/m.exec(before)?.[0] ?? 2)}\n`;
   const after = before.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
   if (after !== before) await writeAtomically(await realpath(file).catch(() => file), after);

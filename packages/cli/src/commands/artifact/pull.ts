@@ -1,0 +1,50 @@
+import { pullDirectory } from '@skeg/engine/artifacts';
+import { type Command, command } from '../../frame/command.ts';
+import { UsageError } from '../../frame/usage-error.ts';
+import { parseSize } from '../../options/amounts.ts';
+import { formatOption } from '../../options/format.ts';
+import { registryOptions, registrySettings, selectionOptions, unpackedOption } from '../../options/registry.ts';
+import { trustOptions, trustSettings } from '../../options/trust.ts';
+import { log, printJson } from '../../terminal/output.ts';
+
+const pull: Command = command({
+  summary: "Write an artifact's files into a directory",
+  args: {
+    source: { description: 'oci://HOST/REPOSITORY, perhaps with :TAG or @DIGEST' },
+    directory: { description: 'The same as --out', optional: true, completion: 'directory' },
+  },
+  options: {
+    ...selectionOptions,
+    out: { value: 'DIR', completion: 'directory', description: "Where to write (default: the repository's last name)" },
+    overwrite: { description: 'Write into a directory that is not empty, replacing files with the same names' },
+    ...trustOptions,
+    ...formatOption,
+    ...registryOptions,
+    ...unpackedOption,
+  },
+  examples: [
+    ['Fetch the highest stable version into ./policies', 'skeg artifact pull oci://registry.example/policies'],
+    [
+      'Fetch a signed version',
+      'skeg artifact pull oci://registry.example/policies -v ^1 --out rules --verify cosign.pub',
+    ],
+  ],
+  async run({ args, options, signal }) {
+    if (args.directory && options.out) throw new UsageError('Give DIRECTORY or --out, not both.');
+    const pulled = await pullDirectory({
+      source: args.source,
+      directory: args.directory ?? options.out,
+      version: options.version,
+      digest: options.digest,
+      overwrite: options.overwrite,
+      maxBytes: parseSize('--max-module-size', options['max-module-size']),
+      registry: registrySettings(options, signal),
+      trust: trustSettings(options, signal),
+      signal,
+    });
+    log(`Pulled ${pulled.repository} ${pulled.version ?? pulled.digest} into ${pulled.directory}.`);
+    if (options.output === 'json') printJson(pulled);
+  },
+});
+
+export default pull;

@@ -1,0 +1,62 @@
+import { pushDirectory } from '@skeg/engine/artifacts';
+import { formatSize } from '@skeg/oci';
+import { type Command, command } from '../../frame/command.ts';
+import { UsageError } from '../../frame/usage-error.ts';
+import { parseSize } from '../../options/amounts.ts';
+import { formatOption } from '../../options/format.ts';
+import { registryOptions, registrySettings, unpackedOption } from '../../options/registry.ts';
+import { signerFrom, signOptions } from '../../options/sign.ts';
+import { log, print, printJson, warn } from '../../terminal/output.ts';
+import { table } from '../../terminal/table.ts';
+import { transferPrinter } from '../../terminal/transfer.ts';
+
+const push: Command = command({
+  summary: 'Publish a directory of files under a version',
+  description: 'What .skegignore lists is left out, and so are .env files, private keys and node_modules.',
+  args: {
+    directory: { description: 'The files to publish', completion: 'directory' },
+    destination: { description: 'oci://HOST/REPOSITORY' },
+  },
+  options: {
+    version: { short: 'v', value: 'VERSION', description: "A semantic version (default: package.json's)" },
+    annotation: { short: 'a', value: 'KEY=VALUE', repeated: true, description: 'Add an annotation to the manifest' },
+    overwrite: { description: 'Replace other content that has this version' },
+    'dry-run': { description: 'List the files and upload nothing' },
+    ...signOptions,
+    ...formatOption,
+    ...registryOptions,
+    ...unpackedOption,
+  },
+  examples: [
+    ['Publish policies', 'skeg artifact push ./policies oci://registry.example/policies -v 1.0.0'],
+    ['See what would go in', 'skeg artifact push . oci://registry.example/platform --dry-run'],
+  ],
+  async run({ args, options, signal }) {
+    const dryRun = options['dry-run'];
+    const pushed = await pushDirectory({
+      ...args,
+      version: options.version,
+      annotations: Object.fromEntries(options.annotation.map(parseAnnotation)),
+      overwrite: options.overwrite,
+      dryRun,
+      signer: dryRun ? undefined : await signerFrom(options, signal),
+      maxBytes: parseSize('--max-module-size', options['max-module-size']),
+      registry: registrySettings(options, signal),
+      onEvent: transferPrinter(),
+      signal,
+    });
+    const { repository, version, digest, tags, files, left } = pushed;
+    for (const { path, reason } of left) if (reason === 'secret') warn(`${path} is left out: it may hold a secret.`);
+    log(dryRun ? `Would push ${repository} ${version} as ${digest}.` : `Pushed ${repository}: ${tags.join(', ')}.`);
+    if (options.output === 'json') printJson(pushed);
+    else print(dryRun ? table(files.map(({ path, size }) => [path, formatSize(size)])) : `${repository}@${digest}\n`);
+  },
+});
+
+export default push;
+
+function parseAnnotation(text: string): [string, string] {
+  const equals = text.indexOf('=');
+  if (equals < 1) throw new UsageError(`--annotation: "${text}" is not KEY=VALUE.`);
+  return [text.slice(0, equals), text.slice(equals + 1)];
+}

@@ -1,0 +1,91 @@
+import { SkegError } from '@skeg/core/errors';
+import {
+  type Annotations,
+  type Digest,
+  gitAnnotations,
+  type PublishOptions,
+  packDirectory,
+  parseReference,
+  parseVersion,
+  publishVersion,
+  type Reference,
+  type RegistryOptions,
+  Repository,
+  type Selection,
+  selectFiles,
+  tagToVersion,
+  type UnpackOptions,
+} from '@skeg/oci';
+import type { Signer } from '@skeg/oci/signatures';
+import { publishedDependencies } from '../dependencies/lock.ts';
+import { readProject } from '../dependencies/project.ts';
+
+export interface PushRequest extends UnpackOptions, Omit<PublishOptions, 'beforeTag'> {
+  readonly directory: string;
+  /** `oci://HOST/REPOSITORY`, perhaps with the version as its tag. */
+  readonly destination: string;
+  /** Default: the destination's tag, else the version in package.json. */
+  readonly version?: string | undefined;
+  readonly annotations?: Annotations | undefined;
+  readonly signer?: Signer | undefined;
+  /** Packs the files and contacts no registry. */
+  readonly dryRun?: boolean | undefined;
+  readonly registry?: RegistryOptions | undefined;
+}
+
+export interface PushedDirectory {
+  readonly repository: string;
+  readonly version: string;
+  readonly digest: Digest;
+  /** None after a dry run. */
+  readonly tags: readonly string[];
+  readonly files: readonly { readonly path: string; readonly size: number }[];
+  readonly left: Selection['left'];
+}
+
+/** Publishes a directory's files as they are, under a version. */
+export async function pushDirectory(request: PushRequest): Promise<PushedDirectory> {
+  const { directory, signer, signal } = request;
+  const reference = parseReference(request.destination);
+  const { files, left } = await selectFiles(directory, request);
+  if (files.length === 0) {
+    throw new SkegError('nothing-to-push', `${directory} has no files to publish.`, {
+      problems: left.map(({ path, reason }) => ({ message: `${path} is left out: ${reason}` })),
+    });
+  }
+  const project = await readProject(directory);
+  const version = versionOf(reference, request.version, project?.version);
+  const packed = packDirectory(
+    files,
+    { name: project?.name, version, images: [], dependencies: await publishedDependencies(directory) },
+    { ...(await gitAnnotations(directory, signal)), ...request.annotations },
+  );
+
+  const repository = new Repository(reference, request.registry);
+  const beforeTag = async (): Promise<void> => {
+    if (signer) await (await import('@skeg/oci/signatures')).sign(repository, packed.descriptor, signer);
+  };
+  const published = request.dryRun
+    ? undefined
+    : await publishVersion(repository, packed, version, { ...request, beforeTag });
+  return {
+    repository: repository.name,
+    version,
+    digest: packed.descriptor.digest,
+    tags: published?.tags ?? [],
+    files: files.map(({ path, data }) => ({ path, size: data.length })),
+    left,
+  };
+}
+
+function versionOf({ tag, digest }: Reference, flag: string | undefined, packaged: string | undefined): string {
+  const refuse = (message: string, hint: string) => new SkegError('invalid-version', message, { hint });
+  if (digest) throw refuse('A destination cannot name a digest.', 'The digest follows from the content.');
+  const tagged = tag === undefined ? undefined : parseVersion(tagToVersion(tag) ?? tag);
+  if (tagged && flag !== undefined && tagged !== flag) {
+    throw refuse(`The tag ${tag} and the version ${flag} disagree.`, 'Give only one.');
+  }
+  const version = flag ?? tagged ?? packaged;
+  if (version === undefined) throw refuse('The version is missing.', 'Give it with -v, as in -v 1.0.0.');
+  return parseVersion(version);
+}
