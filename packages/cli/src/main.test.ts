@@ -12,7 +12,7 @@ function read(line) {
 }
 
 test('every command has help with an example', () => {
-  const lacking = catalogue.filter(({ path, hidden }) => !hidden && !/Examples:[^]*skeg /.test(help(catalogue, path)));
+  const lacking = catalogue.filter(({ path, hidden }) => !hidden && !/Examples:.*skeg /s.test(help(catalogue, path)));
   expect(lacking).toEqual([]);
 });
 

@@ -55,24 +55,25 @@ test('objects get the recommended labels', () => {
   });
 });
 
-test.each(['Deployment', 'StatefulSet', 'DaemonSet'])(
-  "a %s's selector, and all that uses it, survives a move",
-  (kind) => {
-    const build = (scope) => {
-      const metadata = { name: 'fixed' };
-      const service = new kplus.Service(scope, 'service', { metadata, ports: [{ port: 80 }] });
-      const workload = new kplus[kind](scope, 'app', { metadata, containers, service, spread: true });
-      service.select(workload);
-      new kplus.NetworkPolicy(scope, 'policy', { metadata, selector: workload });
-    };
-    const before = objectsOf(build, { moduleVersion: '1.0.0' });
-    const after = objectsOf((module) => build(new Construct(module, 'wrapper')), { moduleVersion: '2.0.0' });
+test.each([
+  ['Deployment', kplus.Deployment],
+  ['StatefulSet', kplus.StatefulSet],
+  ['DaemonSet', kplus.DaemonSet],
+])("a %s's selector, and all that uses it, survives a move", (_, Workload) => {
+  const build = (scope) => {
+    const metadata = { name: 'fixed' };
+    const service = new kplus.Service(scope, 'service', { metadata, ports: [{ port: 80 }] });
+    const workload = new Workload(scope, 'app', { metadata, containers, service, spread: true });
+    service.select(workload);
+    new kplus.NetworkPolicy(scope, 'policy', { metadata, selector: workload });
+  };
+  const before = objectsOf(build, { moduleVersion: '1.0.0' });
+  const after = objectsOf((module) => build(new Construct(module, 'wrapper')), { moduleVersion: '2.0.0' });
 
-    expect(after.map(({ spec }) => spec)).toEqual(before.map(({ spec }) => spec));
-    expect(before[0].spec.selector).toEqual(before[1].spec.selector.matchLabels);
-    expect(before[1].spec.template.metadata.labels).toMatchObject(before[0].spec.selector);
-  },
-);
+  expect(after.map(({ spec }) => spec)).toEqual(before.map(({ spec }) => spec));
+  expect(before[0].spec.selector).toEqual(before[1].spec.selector.matchLabels);
+  expect(before[1].spec.template.metadata.labels).toMatchObject(before[0].spec.selector);
+});
 
 test('a module works twice inside another, with its own values, names and selectors', () => {
   const [a, b] = objectsOf((module) => [new Server(module, 'a'), new Server(module, 'b', { replicas: 3 })]);
