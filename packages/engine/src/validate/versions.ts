@@ -1,6 +1,6 @@
 import { SkegError } from '@skeg/core/errors';
 
-/** A stable or beta API that Kubernetes stopped serving. */
+/** An API that Kubernetes stopped serving. */
 export interface Removal {
   /** The first minor version without it. */
   readonly minor: number;
@@ -47,6 +47,8 @@ const removals: readonly (readonly [number, string, string, string])[] = [
     'ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding',
     'admissionregistration.k8s.io/v1',
   ],
+  [37, 'networking.k8s.io/v1beta1', 'IPAddress ServiceCIDR', 'networking.k8s.io/v1'],
+  [37, 'storage.k8s.io/v1beta1', 'VolumeAttributesClass', 'storage.k8s.io/v1'],
 ];
 
 /** The minor version that first served a stable kind, for those that came in 1.19 or later. By kind, or for all. */

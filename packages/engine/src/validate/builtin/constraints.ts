@@ -16,7 +16,13 @@ export type Constraint = (value: unknown, path: Path, report: Report) => void;
 
 /** Fields that the published schema requires, and that the API server lets you leave out. */
 export const notRequired: ReadonlySet<string> = new Set([
+  'ConfigMapNodeConfigSource.kubeletConfigKey',
+  'ConfigMapNodeConfigSource.name',
+  'ConfigMapNodeConfigSource.namespace',
   'ControllerRevision.revision',
+  'Counter.value',
+  'CounterSet.counters',
+  'CounterSet.name',
   'CSIDriver.spec',
   'CSINode.spec',
   'CSINodeSpec.drivers',

@@ -36,7 +36,9 @@ export function checkRules(data: unknown, schema: Schema, path: Path, mayQuote: 
       );
     } catch (error) {
       // The server checked the rule's types when it took the CRD. Unless a type can vary, the gap is Skeg's.
-      const refused = error instanceof RuleError && (!(error instanceof Mismatch) || typesVary(schema));
+      const refused =
+        error instanceof RuleError &&
+        (!(error instanceof Mismatch) || (typesVary(schema) && !source.includes('.sum(')));
       if (!(error instanceof Stop || error instanceof RangeError)) throw error;
       const text = oneLine(source);
       if (refused)
