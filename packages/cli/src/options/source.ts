@@ -3,18 +3,19 @@ import { type Rendering, render } from '@skeg/engine/render';
 import type { Arguments, Options } from '../frame/command.ts';
 import { warn } from '../terminal/output.ts';
 import { type limitOptions, limitsFrom } from './limits.ts';
+import { publishedOptions, publishedSettings } from './published.ts';
 
 /** NAME and SOURCE, as build, diff and apply take them. */
 export const sourceArguments = {
   name: { description: 'Name of the instance', completion: 'instance' },
   source: {
-    description: 'A module (directory or .ts file), or manifests (file, directory, https URL, or - for stdin)',
+    description:
+      'A module (directory, .ts file or oci://HOST/REPO), or manifests (file, directory, https URL, or - for stdin)',
     completion: 'file',
   },
 } as const;
 
-/** The flags that say how to render a source. A command lists `limitOptions` too, after its own flags. */
-export const sourceOptions = {
+const valuesOptions = {
   values: {
     short: 'f',
     value: 'FILE',
@@ -24,6 +25,9 @@ export const sourceOptions = {
   },
   set: { value: 'PATH=VALUE', repeated: true, description: "One value, read as the module's schema says" },
 } as const;
+
+/** The flags that say how to render a source. A command lists `limitOptions` too, after its own flags. */
+export const sourceOptions: typeof valuesOptions & typeof publishedOptions = { ...valuesOptions, ...publishedOptions };
 
 /** A command line that asks for a render, and what the cluster adds to it. */
 export interface SourceInvocation {
@@ -45,8 +49,8 @@ export async function renderSource(invocation: SourceInvocation): Promise<Render
     namespace,
     kubeVersion,
     values: { base: baseValues, files: options.values, sets: options.set },
+    ...publishedSettings(options, signal),
     limits: limitsFrom(options),
-    signal,
   });
   for (const warning of rendering.warnings) warn(formatProblem(warning));
   return rendering;

@@ -4,12 +4,14 @@ import { isUrl } from '../documents/input.ts';
 import { renderManifests } from './manifests.ts';
 import { renderCompiled } from './module.ts';
 import type { Rendering } from './rendering.ts';
-import { checkRequest, type RenderRequest } from './request.ts';
+import { checkRequest, type RenderRequest, refuseRegistrySettings } from './request.ts';
 
 /** Turns a source of any kind, and its values, into objects. */
 export async function render(request: RenderRequest): Promise<Rendering> {
   checkRequest(request);
   const { source } = request;
+  if (source.startsWith('oci://')) return (await import('../publish/render.ts')).renderPublished(request);
+  refuseRegistrySettings(request);
   if (source !== '-' && !isUrl(source) && findProject(source)) {
     return renderCompiled(await compileModule(source, request), request, { reference: resolve(source) });
   }

@@ -1,5 +1,7 @@
+import type { RegistryOptions } from '@skeg/oci';
 import { RenderError } from '../error.ts';
 import type { Limits } from '../limits/index.ts';
+import type { Trust } from '../trust/index.ts';
 import type { ValuesInput } from '../values/index.ts';
 
 /** What to render, and for which instance. */
@@ -7,8 +9,15 @@ export interface RenderRequest {
   /** The instance's name. */
   readonly name: string;
   readonly namespace: string;
-  /** A path, a URL, or `-`. */
+  /** A path, an https or oci URL, or `-`. */
   readonly source: string;
+  /** For an oci source: an exact version, a range or a tag. Default: the highest stable version. */
+  readonly version?: string | undefined;
+  /** For an oci source: the digest that it must have. */
+  readonly digest?: string | undefined;
+  /** How to reach registries, for the source and for the libraries in its skeg.lock. */
+  readonly registry?: RegistryOptions | undefined;
+  readonly trust?: Trust | undefined;
   readonly values?: ValuesInput | undefined;
   /** Such as `1.34.3`. Default: the version whose types ship with Skeg. */
   readonly kubeVersion?: string | undefined;
@@ -28,6 +37,17 @@ export function checkRequest({ name, namespace, source, values }: RenderRequest)
   if ([source, ...(values?.files ?? [])].filter((reference) => reference === '-').length > 1) {
     throw new RenderError('unreadable', 'Standard input can be read only once, but "-" is given more often.');
   }
+}
+
+/** For a source that is not in a registry. A pin or a signature that cannot be checked must not pass as if it had been. */
+export function refuseRegistrySettings({ version, digest, trust }: RenderRequest): void {
+  const asked = [
+    version !== undefined && '--version',
+    digest !== undefined && '--digest',
+    trust?.keys?.length && '--verify',
+    trust?.identities?.length && '--verify-identity',
+  ].find(Boolean);
+  if (asked) throw new RenderError('unsupported', `${asked} is for a source in a registry, oci://HOST/REPOSITORY.`);
 }
 
 function checkName(what: string, name: string, longest: number): void {

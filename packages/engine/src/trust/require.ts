@@ -56,7 +56,7 @@ export async function requireTrust(
 }
 
 /** Whether any key or identity is named. */
-export function asksForSignature({ keys = [], identities = [] }: Trust): boolean {
+function asksForSignature({ keys = [], identities = [] }: Trust): boolean {
   return keys.length + identities.length > 0;
 }
 

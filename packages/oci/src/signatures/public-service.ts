@@ -21,7 +21,7 @@ export async function publicDocument(
   what: keyof typeof targets,
   { env = process.env, signal }: SigstoreOptions,
 ): Promise<SigstoreDocument> {
-  const { DEFAULT_MIRROR_URL, initTUF } = await import('@sigstore/tuf');
+  const { DEFAULT_MIRROR_URL, initTUF } = await import('./tuf.ts');
   const mirrorURL = env.TUF_MIRROR || DEFAULT_MIRROR_URL;
   const settings = { mirrorURL, rootPath: env.TUF_ROOT_JSON, cachePath: join(cacheDirectory(env), 'tuf') };
   const read = async (forceCache: boolean): Promise<string> =>

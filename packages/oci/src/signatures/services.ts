@@ -1,7 +1,16 @@
+import { bundleToJSON } from '@sigstore/bundle';
 import { type Service, SigningConfig } from '@sigstore/protobuf-specs';
-import { CIContextProvider, FulcioSigner, RekorWitness, type Signer, TSAWitness, type Witness } from '@sigstore/sign';
+import {
+  CIContextProvider,
+  DSSEBundleBuilder,
+  FulcioSigner,
+  RekorWitness,
+  type Signer,
+  TSAWitness,
+  type Witness,
+} from '@sigstore/sign';
 import { SignatureError } from './error.ts';
-import type { SigstoreDocument } from './public-service.ts';
+import { type SigstoreDocument, unlessAborted } from './public-service.ts';
 
 const patience = { timeout: 30_000, retry: 2 };
 
@@ -40,6 +49,27 @@ export async function ambientToken(): Promise<string> {
   throw new SignatureError('no-identity-token', 'Keyless signing needs an OIDC token, and there is none.', {
     hint: 'Set SIGSTORE_ID_TOKEN to a token for the audience "sigstore". In GitHub Actions, grant `id-token: write`.',
   });
+}
+
+/** A function that signs a statement, has the signature witnessed, and returns the JSON of a Sigstore bundle. */
+export function bundler(
+  signer: Signer,
+  witnesses: Witness[],
+  signal?: AbortSignal,
+  token?: string,
+): (statement: { data: Buffer; type: string }) => Promise<{ verificationMaterial: object }> {
+  return async (statement) => {
+    try {
+      return bundleToJSON(await unlessAborted(new DSSEBundleBuilder({ signer, witnesses }).create(statement), signal));
+    } catch (error) {
+      signal?.throwIfAborted();
+      // The library's errors can quote the token, so they are neither passed on nor kept as the cause.
+      const { message, cause } = error as Error;
+      const detail = cause instanceof Error && !(cause instanceof SyntaxError) ? cause.message : '';
+      const reason = message.includes(detail) ? message : `${message}: ${detail}`;
+      throw new SignatureError('signing-failed', `Signing failed: ${token ? reason.replaceAll(token, '***') : reason}`);
+    }
+  };
 }
 
 function parse(document: SigstoreDocument): SigningConfig {

@@ -1,5 +1,5 @@
 import { createPublicKey, type KeyObject } from 'node:crypto';
-import type { Signer as SigstoreSigner, Witness } from '@sigstore/sign';
+import type { Signer as SigstoreSigner } from '@sigstore/sign';
 import { SignatureError } from './error.ts';
 import { keyHint, signBytes } from './keys.ts';
 import { publicDocument, type SigstoreDocument, type SigstoreOptions, unlessAborted } from './public-service.ts';
@@ -21,7 +21,8 @@ export interface SignerOptions extends SigstoreOptions {
 
 /** Signs with a private key. Only a signing config makes it reach any service. */
 export async function keySigner(key: KeyObject, { signingConfig, signal }: SignerOptions = {}): Promise<Signer> {
-  const witnesses = signingConfig ? (await import('./services.ts')).witnessesIn(signingConfig, 'key') : [];
+  const { bundler, witnessesIn } = await import('./services.ts');
+  const witnesses = signingConfig ? witnessesIn(signingConfig, 'key') : [];
   const publicKey = createPublicKey(key);
   const pem = publicKey.export({ format: 'pem', type: 'spki' }).toString();
   const signer: SigstoreSigner = {
@@ -42,7 +43,7 @@ export async function keySigner(key: KeyObject, { signingConfig, signal }: Signe
 
 /** Signs as the identity in an OIDC token. By default the token is the one that the environment offers. */
 export async function keylessSigner(options: SignerOptions & { token?: string | undefined } = {}): Promise<Signer> {
-  const { ambientToken, certifiedSigner, witnessesIn } = await import('./services.ts');
+  const { ambientToken, bundler, certifiedSigner, witnessesIn } = await import('./services.ts');
   const token = (options.token ?? (await unlessAborted(ambientToken(), options.signal))).trim();
   if (!/^[\w-]+\.[\w-]+\.[\w-]*$/.test(token)) {
     throw new SignatureError('no-identity-token', 'The OIDC token is not a JSON Web Token.');
@@ -50,23 +51,4 @@ export async function keylessSigner(options: SignerOptions & { token?: string | 
   const config = options.signingConfig ?? (await publicDocument('signing config', options));
   const bundle = bundler(certifiedSigner(config, token), witnessesIn(config, 'certificate'), options.signal, token);
   return { witnessed: true, bundle };
-}
-
-function bundler(signer: SigstoreSigner, witnesses: Witness[], signal?: AbortSignal, token?: string): Signer['bundle'] {
-  return async (statement) => {
-    const [{ DSSEBundleBuilder }, { bundleToJSON }] = await Promise.all([
-      import('@sigstore/sign'),
-      import('@sigstore/bundle'),
-    ]);
-    try {
-      return bundleToJSON(await unlessAborted(new DSSEBundleBuilder({ signer, witnesses }).create(statement), signal));
-    } catch (error) {
-      signal?.throwIfAborted();
-      // The library's errors can quote the token, so they are neither passed on nor kept as the cause.
-      const { message, cause } = error as Error;
-      const detail = cause instanceof Error && !(cause instanceof SyntaxError) ? cause.message : '';
-      const reason = message.includes(detail) ? message : `${message}: ${detail}`;
-      throw new SignatureError('signing-failed', `Signing failed: ${token ? reason.replaceAll(token, '***') : reason}`);
-    }
-  };
 }

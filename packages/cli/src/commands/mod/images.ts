@@ -1,0 +1,22 @@
+import { openPublished, pinnedName } from '@skeg/engine/publish';
+import { type Command, command } from '../../frame/command.ts';
+import { formatOption } from '../../options/format.ts';
+import { publishedArgument, publishedOptions, publishedSettings } from '../../options/published.ts';
+import { print, printJson, warn } from '../../terminal/output.ts';
+import { printable } from '../../terminal/printable.ts';
+
+const images: Command = command({
+  summary: 'List the container images of a published module',
+  description: 'These are the images of its defaults and its sample values. Your own values may name others.',
+  args: publishedArgument,
+  options: { ...formatOption, ...publishedOptions },
+  examples: [['One image a line, for a scanner', 'skeg mod images oci://registry.example/web -v 1.2.0']],
+  async run({ args, options, signal }) {
+    const { config, warnings } = await openPublished(args.source, publishedSettings(options, signal));
+    for (const warning of warnings) warn(warning);
+    if (options.output === 'json') printJson(config.images);
+    else for (const image of config.images) print(`${printable(pinnedName(image))}\n`);
+  },
+});
+
+export default images;

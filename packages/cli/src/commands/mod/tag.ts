@@ -1,0 +1,28 @@
+import { tagModule } from '@skeg/engine/publish';
+import { type Command, command } from '../../frame/command.ts';
+import { formatOption } from '../../options/format.ts';
+import { publishedArgument, publishedOptions, publishedSettings } from '../../options/published.ts';
+import { log, printJson } from '../../terminal/output.ts';
+
+const tag: Command = command({
+  summary: 'Give a published module more tags',
+  description: 'The digest stays, and so do its signatures. A tag that is a version keeps the rules of "mod push".',
+  args: { ...publishedArgument, tag: { description: 'The new tags', repeated: true } },
+  options: {
+    overwrite: { description: 'Move a version that has other content' },
+    ...formatOption,
+    ...publishedOptions,
+  },
+  examples: [
+    ['Point a channel at a version', 'skeg mod tag oci://registry.example/web:1.2.0 stable'],
+    ['Promote a release candidate', 'skeg mod tag oci://registry.example/web:2.0.0-rc.1 2.0.0'],
+  ],
+  async run({ args, options, signal }) {
+    const settings = { ...publishedSettings(options, signal), overwrite: options.overwrite };
+    const tagged = await tagModule(args.source, args.tag, settings);
+    if (options.output === 'json') printJson(tagged);
+    else log(`Tagged ${tagged.repository}@${tagged.digest} as ${tagged.tags.join(', ')}`);
+  },
+});
+
+export default tag;

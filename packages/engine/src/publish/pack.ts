@@ -1,0 +1,86 @@
+import {
+  artifactTypes,
+  gitAnnotations,
+  type Packed,
+  packArtifact,
+  type RegistryOptions,
+  versionAnnotation,
+} from '@skeg/oci';
+import { type CompiledModule, compileModule } from '../compile/index.ts';
+import { publishedDependencies } from '../dependencies/index.ts';
+import type { Limits } from '../limits/index.ts';
+import { withModule } from '../sandbox/index.ts';
+import type { Trust } from '../trust/index.ts';
+import { checkPackage, type Vetted } from './check.ts';
+import { compiledLayers, layerOf, type PackageConfig, type PackageKind, partTypes } from './format.ts';
+import { findImages } from './images.ts';
+import { readLocalPackage, versionToPublish } from './package.ts';
+import { pinImages } from './pins.ts';
+import { type Sources, selectSources } from './sources.ts';
+
+export interface PackRequest {
+  /** A module's directory or file, or a library's directory. */
+  readonly path: string;
+  /** Default: package.json's. */
+  readonly version?: string | undefined;
+  /** Records the digest that each image's tag points to now. Every render of the artifact then names it. */
+  readonly pinImages?: boolean | undefined;
+  /** Where the artifact will be written, which is then not packed into it. */
+  readonly out?: string | undefined;
+  /** For the images, and for the libraries in skeg.lock. */
+  readonly registry?: RegistryOptions | undefined;
+  readonly trust?: Trust | undefined;
+  readonly limits?: Limits | undefined;
+  readonly signal?: AbortSignal | undefined;
+  readonly onVetted?: ((report: Vetted) => void) | undefined;
+}
+
+/** A module or a library as an artifact in memory. */
+export interface PackedPackage {
+  readonly kind: PackageKind;
+  readonly artifact: Packed;
+  readonly config: PackageConfig;
+  readonly sources: Sources;
+  readonly compiled: CompiledModule;
+}
+
+/** Vets and builds a module or a library. Only its files, its libraries and its commit decide the digest. */
+export async function packModule(request: PackRequest): Promise<PackedPackage> {
+  const { signal } = request;
+  const local = readLocalPackage(request.path);
+  const { kind, project, description, license } = local;
+  const version = versionToPublish(project, request.version);
+  const compiled = { ...(await compileModule(request.path, request)), version };
+  const sources = await selectSources(project, compiled, request);
+  await checkPackage(local, { compiled, sources }, request);
+
+  const { schema, images = [] } =
+    kind === 'library'
+      ? {}
+      : await withModule(compiled, request, async (module) => {
+          const { schema } = await module.describe();
+          return { schema, images: await findImages(module, { project, sources: sources.files, schema }, request) };
+        });
+  const config: PackageConfig = {
+    formatVersion: 1,
+    name: project.name,
+    version,
+    description,
+    schema,
+    images: request.pinImages ? await pinImages(images, { signal, ...request.registry }) : images,
+    dependencies: project.lone ? [] : await publishedDependencies(project.directory),
+  };
+  const artifact = packArtifact({
+    artifactType: artifactTypes[kind],
+    config: { mediaType: partTypes.config, data: Buffer.from(JSON.stringify(config)) },
+    layers: [layerOf('sources', sources.files), ...(kind === 'module' ? compiledLayers(compiled, sources.files) : [])],
+    annotations: {
+      ...(await gitAnnotations(project.directory, signal)),
+      [versionAnnotation]: version,
+      ...(project.name && { 'org.opencontainers.image.title': project.name }),
+      ...(description && { 'org.opencontainers.image.description': description }),
+      ...(license && { 'org.opencontainers.image.licenses': license }),
+    },
+  });
+  return { kind, artifact, config, sources, compiled };
+}

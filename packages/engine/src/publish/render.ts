@@ -1,0 +1,34 @@
+import { artifactTypes, expectArtifact } from '@skeg/oci';
+import { relocateImages } from '../relocation/index.ts';
+import { renderCompiled } from '../render/module.ts';
+import type { Rendering } from '../render/rendering.ts';
+import type { RenderRequest } from '../render/request.ts';
+import { locatePublished } from './locate.ts';
+import { openLocated } from './open.ts';
+import { withPins } from './pins.ts';
+
+/** Renders an `oci://` source. Nothing is installed, and the module's code runs only in the sandbox. */
+export async function renderPublished(request: RenderRequest): Promise<Rendering> {
+  const located = await locatePublished(request.source, request);
+  const { repository, descriptor, manifest, name, verify } = located;
+  expectArtifact(manifest, [artifactTypes.module], name);
+
+  const { config, compiled } = await openLocated(located, request);
+  const { images } = config;
+  const version = located.version ?? config.version;
+  const notes = [...located.warnings];
+  // A signature covers the digest and not the tag, so this is all that would show an old version under a new one's tag.
+  if (version !== config.version) notes.push(`${name} was published as version ${config.version}.`);
+
+  const from = { reference: repository.name, digest: descriptor.digest };
+  const rendering = await renderCompiled(await compiled(), request, from);
+  const onWarning = (note: string) => notes.push(note);
+  const pinned = withPins(rendering.objects, images);
+  const objects = await relocateImages(pinned, { repository, descriptor, images, verify, onWarning });
+  return {
+    ...rendering,
+    source: { ...rendering.source, version },
+    objects,
+    warnings: [...notes.map((message) => ({ message })), ...rendering.warnings],
+  };
+}
