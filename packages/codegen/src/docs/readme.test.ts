@@ -6,7 +6,9 @@ import { z } from 'zod';
 import { skeg } from '#support/cli.ts';
 import { directoryWith } from '#support/files.ts';
 import { describeValues } from '../../../core/src/values/json-schema.ts';
+import { starterFiles } from '../scaffold/starter.ts';
 import { withValuesTable } from './readme.ts';
+import { updateReadme } from './update.ts';
 
 const rowsOf = (shape: z.ZodRawShape) =>
   withValuesTable('', describeValues(z.object(shape)).schema)
@@ -98,4 +100,9 @@ test('mod docs --check fails on a stale README, and mod docs updates it in its o
     /^\uFEFF# Café\r\n[\s\S]*`replicas` \| `integer` \| `2` \| {2}\|\r\n/,
   );
   expect(await skeg(['mod', 'docs', '--check'], { cwd })).toMatchObject({ code: 0 });
+});
+
+test("a new module's table is current", async () => {
+  const starter = directoryWith(Object.fromEntries(starterFiles('web').map(({ path, data }) => [path, data])));
+  expect(await updateReadme(starter, { check: true })).toMatchObject({ changed: false });
 });

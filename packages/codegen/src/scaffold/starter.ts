@@ -70,7 +70,7 @@ test('refuses a negative number of pods', () => {
 
 const readme = (name: string): string => `# ${name}
 
-A Skeg module: a Deployment and its Service. The values and their defaults are at the top of \`module.ts\`.
+A Skeg module: a Deployment and its Service. Its values are declared at the top of \`module.ts\`.
 
 \`\`\`sh
 npm install && npm test            # unit tests, and autocomplete in an editor
@@ -81,4 +81,28 @@ skeg apply ${name} . -f values.yaml
 
 Commit \`.skeg/\`: it holds Skeg's own packages, which are not on the npm registry.
 After upgrading Skeg, \`skeg mod init --update .\` replaces them.
+
+## Values
+
+\`skeg mod docs\` keeps this table current.
+
+<!-- skeg:values -->
+
+| Path | Type | Default | Description |
+| --- | --- | --- | --- |
+| \`image.repository\` | \`string\` | \`"nginxinc/nginx-unprivileged"\` | Image name |
+| \`image.tag\` | \`string\` | \`"1.28-alpine"\` | Image tag |
+| \`image.digest\` | \`string\` |  | Image digest, which pins the content |
+| \`replicas\` | \`integer\` | \`2\` | Number of pods |
+| \`port\` | \`integer\` | \`8080\` | Port on which the image listens |
+| \`resources.requests\` | \`object\` |  | What the scheduler sets aside |
+| \`resources.requests.cpu\` | \`string \\| number\` | \`"50m"\` |  |
+| \`resources.requests.memory\` | \`string \\| number\` | \`"64Mi"\` |  |
+| \`resources.requests.ephemeral-storage\` | \`string \\| number\` |  |  |
+| \`resources.limits\` | \`object\` |  | What the container may not exceed |
+| \`resources.limits.cpu\` | \`string \\| number\` |  |  |
+| \`resources.limits.memory\` | \`string \\| number\` | \`"128Mi"\` |  |
+| \`resources.limits.ephemeral-storage\` | \`string \\| number\` |  |  |
+
+<!-- /skeg:values -->
 `;
