@@ -65,9 +65,14 @@ test('awkward manifests become a module that compiles and renders them exactly',
   expect(notes.join('\n')).not.toContain('hunter2');
 
   const changed = JSON.stringify(
-    await objects('webDeployment.images.web.tag=v2', 'deployment1St.replicas=7', 'custom.image.tag=v3'),
+    await objects(
+      'webDeployment.images.web.tag=v2',
+      'deployment1St.replicas=7',
+      'custom.image.tag=v3',
+      'webDeployment.replicas=8',
+    ),
   );
-  expect(changed).toMatch(/"replicas":7.*"registry.example\/web:v2".*"registry.example\/db:v3"/);
+  expect(changed).toMatch(/"replicas":7.*"replicas":8.*"registry.example\/web:v2".*"registry.example\/db:v3"/);
 });
 
 test('a lone workload has its values at the top, and an alias of it is not lifted twice', async () => {

@@ -40,7 +40,7 @@ export async function importManifests({ inputs, name, limits }: ImportRequest): 
   const crds = findCrds(documents, (warning) => notes.add(formatProblem(warning)));
   const files: Record<string, string> = {};
   if (crds.length > 0) {
-    const generated = await generateCrds(crds, { once: true });
+    const generated = generateCrds(crds, { once: true });
     Object.assign(files, Object.fromEntries(generated.files), { [recordFile]: formatRecord([generated.entry]) });
   }
 
@@ -52,16 +52,16 @@ export async function importManifests({ inputs, name, limits }: ImportRequest): 
   const fields = objects.map((object, index) => {
     const construct = classOf(object);
     const props = propsOf(object, construct, origins[index], notes);
-    const field = allocateField(camelCase(`${object.metadata.name}-${object.kind}`, 'object'));
-    let code = spread(props, '  ');
+    const isCrd = construct.imported?.name === 'CustomResourceDefinition' && construct.imported.from === builtInModule;
+    const words = isCrd ? `${object.metadata.name.split('.')[0]}-crd` : `${object.metadata.name}-${object.kind}`;
+    const field = allocateField(camelCase(words, 'object'));
     // A definition runs to thousands of lines, which would bury the rest.
-    if (construct.imported?.name === 'CustomResourceDefinition' && construct.imported.from === builtInModule) {
+    if (isCrd) {
       const path = `crds/${object.metadata.name.replace(/[^\w.-]/g, '-')}.ts`;
-      code = allocateField(camelCase(`${object.metadata.name.split('.')[0]}-crd`, 'object'));
       files[path] = printDefinition(props);
-      definitionImports.push(`import ${code} from './${path}';`);
+      definitionImports.push(`import ${field} from './${path}';`);
     }
-    return `  readonly ${field} = new ${construct.name}(this, '${field}', ${code});`;
+    return `  readonly ${field} = new ${construct.name}(this, '${field}', ${isCrd ? field : spread(props, '  ')});`;
   });
 
   const classes = [...new Set(objects.map(classOf))];

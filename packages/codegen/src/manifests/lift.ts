@@ -10,7 +10,7 @@ interface Workload {
   readonly object: Manifest;
   /** What has an `image`: containers, or the spec of a custom resource. */
   readonly containers: readonly Holder[];
-  /** The spec, if it has `replicas`. */
+  /** The spec, if it has `replicas` or could have. */
   readonly scaled: Holder | undefined;
 }
 
@@ -40,7 +40,9 @@ function workloadOf(object: Manifest): Workload[] {
   const { spec } = object;
   if (!isRecord(spec) || object.kind === 'CustomResourceDefinition') return [];
   const containers = [spec, ...containersIn(spec)].filter((it) => typeof it.image === 'string' && it.image !== '');
-  const scaled = Number.isSafeInteger(spec.replicas) && Number(spec.replicas) >= 0 ? spec : undefined;
+  const scalable = object.apiVersion === 'apps/v1' && ['Deployment', 'ReplicaSet', 'StatefulSet'].includes(object.kind);
+  const isCount = Number.isInteger(spec.replicas) && Number(spec.replicas) >= 0 && Number(spec.replicas) < 2 ** 31;
+  const scaled = isCount || (scalable && spec.replicas === undefined) ? spec : undefined;
   return containers.length > 0 || scaled ? [{ object, containers, scaled }] : [];
 }
 
@@ -68,7 +70,9 @@ function lift({ object, containers, scaled }: Workload, values: string, indent: 
   }
   if (scaled) {
     const description = quote(`Replicas of the ${object.kind} ${object.metadata.name}`);
-    fields.push(`replicas: z.int32().min(0).default(${scaled.replicas}).describe(${description})`);
+    // A count that was not set stays unset, as an autoscaler may own it.
+    const fallback = scaled.replicas === undefined ? 'optional()' : `default(${scaled.replicas})`;
+    fields.push(`replicas: z.int32().min(0).${fallback}.describe(${description})`);
     scaled.replicas = new Expression(`${values}.replicas`);
   }
   return fields;
