@@ -226,7 +226,7 @@ importers:
         specifier: workspace:*
         version: link:../engine
       json-schema-to-typescript:
-        specifier: ^15.0.4
+        specifier: 15.0.4
         version: 15.0.4
       semver:
         specifier: ^7.7.0
@@ -298,6 +298,9 @@ importers:
       ignore:
         specifier: ^7.0.0
         version: 7.0.18
+      js-yaml:
+        specifier: 4.3.3
+        version: 4.3.3
       proxy-from-env:
         specifier: ^1.1.0
         version: 1.1.0
@@ -323,6 +326,9 @@ importers:
       '@noble/hashes':
         specifier: ^1.8.0
         version: 1.8.0
+      '@types/js-yaml':
+        specifier: 4.0.9
+        version: 4.0.9
       '@types/path-browserify':
         specifier: ^1.0.3
         version: 1.0.3
@@ -1032,6 +1038,9 @@ packages:
 
   '@types/estree@1.0.11':
     resolution: {integrity: sha512-YBdNe5JcjYR0sPhJW1QIeRCmI11YhYvaRuGCs9+WCeTTb+Yhb2BE2XMe5/wAqF10FK5g3+q1PDhQABfT7aX0gg==}
+
+  '@types/js-yaml@4.0.9':
+    resolution: {integrity: sha512-k4MGaQl5TGo/iipqb2UDG2UwjXziSWkh0uysQelTlJpX1qGlpUZYm8PnO4DxG1qBomtJUdYJ6qR6xdIah10JLg==}
 
   '@types/json-schema@7.0.15':
     resolution: {integrity: sha512-5+fP8P8MFNC+AyZCDxrB2pkZFPGzqQWUzpSeuuVLvm8VMcorNYavBqoFcxK8bQz4Qsbn4oUEEem4wDLfcysGHA==}
@@ -2317,6 +2326,8 @@ snapshots:
   '@types/deep-eql@4.0.2': {}
 
   '@types/estree@1.0.11': {}
+
+  '@types/js-yaml@4.0.9': {}
 
   '@types/json-schema@7.0.15': {}
 

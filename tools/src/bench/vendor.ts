@@ -15,7 +15,7 @@ import { buildSync } from 'esbuild';
 import { cliPath } from '../workspace.ts';
 
 const peerVersion = '2.207.60';
-const rounds = 3;
+const rounds = 5;
 
 /** Times `skeg mod vendor crd` against `cdk8s import` on the CRDs in $SKEG_CORPUS/crds, and weighs one kind's import. */
 export default async function vendor(): Promise<void> {

@@ -14,7 +14,7 @@ const cluster = given ? { kubeconfig: given, stop: async () => {} } : await star
 try {
   const client = await connect({ kubeconfig: cluster.kubeconfig });
   const api = await apiIn({ context: client.target.context, get: (path) => client.request({ path }) });
-  const files = await generateApi(api, '../api-resource.ts');
+  const files = generateApi(api, '../api-resource.ts');
 
   const constructs = join(root, 'packages/core/src/k8s/generated');
   rmSync(constructs, { recursive: true, force: true });

@@ -1,7 +1,6 @@
 import type { Access } from '@skeg/codegen/vendor';
 import { formatProblem } from '@skeg/core/errors';
 import { decodeText } from '@skeg/engine/documents';
-import { fetchFiles, parseReference, Repository, selectArtifact } from '@skeg/oci';
 import type { Options } from '../frame/command.ts';
 import { UsageError } from '../frame/usage-error.ts';
 import { warn } from '../terminal/output.ts';
@@ -9,6 +8,7 @@ import { parseSize } from './amounts.ts';
 import { clusterOptions, connectCluster } from './cluster.ts';
 import { limitOptions, limitsFrom } from './limits.ts';
 import { registryOptions, registrySettings, unpackedOption } from './registry.ts';
+import { trustOptions, trustSettings } from './trust.ts';
 
 /** The module that types are vendored into. */
 export const moduleArgument = {
@@ -24,9 +24,11 @@ export const typeClusterOptions: Pick<typeof clusterOptions, 'context' | 'kubeco
 
 /** The flags for reading CRDs from files and registries. */
 export const crdSourceOptions: typeof registryOptions &
+  typeof trustOptions &
   typeof unpackedOption &
   Pick<typeof limitOptions, 'max-size' | 'max-depth'> = {
   ...registryOptions,
+  ...trustOptions,
   ...unpackedOption,
   'max-size': limitOptions['max-size'],
   'max-depth': limitOptions['max-depth'],
@@ -55,10 +57,18 @@ export function vendorAccess(options: AccessOptions, signal: AbortSignal): Acces
       return { context: client.target.context, get: (path) => client.request({ path, signal }) };
     },
     async artifact(source) {
+      const { fetchFiles, parseReference, Repository, selectArtifact } = await import('@skeg/oci');
+      const { requireTrust } = await import('@skeg/engine/trust');
       const reference = parseReference(source);
       const settings = registrySettings({ insecure: options.insecure ?? false, 'ca-file': options['ca-file'] }, signal);
       const repository = new Repository(reference, settings);
-      const { manifest } = await selectArtifact(repository, reference);
+      const { descriptor, manifest } = await selectArtifact(repository, reference);
+      await requireTrust(
+        repository,
+        reference,
+        descriptor,
+        trustSettings({ verify: [], ...options } as Options<typeof trustOptions>, signal),
+      );
       const maxBytes = parseSize(
         '--max-module-size',
         options['max-module-size'] ?? unpackedOption['max-module-size'].default,

@@ -11,11 +11,11 @@ export type MutatingWebhookConfigurationProps = {
 };
 
 /** A whole MutatingWebhookConfiguration object. */
-export type MutatingWebhookConfigurationManifest = (MutatingWebhookConfigurationProps & {
+export type MutatingWebhookConfigurationManifest = MutatingWebhookConfigurationProps & {
   apiVersion: "admissionregistration.k8s.io/v1";
   kind: "MutatingWebhookConfiguration";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of ValidatingAdmissionPolicy. */
 export type ValidatingAdmissionPolicyProps = {
@@ -28,11 +28,11 @@ export type ValidatingAdmissionPolicyProps = {
 };
 
 /** A whole ValidatingAdmissionPolicy object. */
-export type ValidatingAdmissionPolicyManifest = (ValidatingAdmissionPolicyProps & {
+export type ValidatingAdmissionPolicyManifest = ValidatingAdmissionPolicyProps & {
   apiVersion: "admissionregistration.k8s.io/v1";
   kind: "ValidatingAdmissionPolicy";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of ValidatingAdmissionPolicyBinding. */
 export type ValidatingAdmissionPolicyBindingProps = {
@@ -43,11 +43,11 @@ export type ValidatingAdmissionPolicyBindingProps = {
 };
 
 /** A whole ValidatingAdmissionPolicyBinding object. */
-export type ValidatingAdmissionPolicyBindingManifest = (ValidatingAdmissionPolicyBindingProps & {
+export type ValidatingAdmissionPolicyBindingManifest = ValidatingAdmissionPolicyBindingProps & {
   apiVersion: "admissionregistration.k8s.io/v1";
   kind: "ValidatingAdmissionPolicyBinding";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of ValidatingWebhookConfiguration. */
 export type ValidatingWebhookConfigurationProps = {
@@ -58,11 +58,11 @@ export type ValidatingWebhookConfigurationProps = {
 };
 
 /** A whole ValidatingWebhookConfiguration object. */
-export type ValidatingWebhookConfigurationManifest = (ValidatingWebhookConfigurationProps & {
+export type ValidatingWebhookConfigurationManifest = ValidatingWebhookConfigurationProps & {
   apiVersion: "admissionregistration.k8s.io/v1";
   kind: "ValidatingWebhookConfiguration";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** AuditAnnotation describes how to produce an audit annotation for an API request. */
 export type AuditAnnotation = {

@@ -13,11 +13,11 @@ export type CustomResourceDefinitionProps = {
 };
 
 /** A whole CustomResourceDefinition object. */
-export type CustomResourceDefinitionManifest = (CustomResourceDefinitionProps & {
+export type CustomResourceDefinitionManifest = CustomResourceDefinitionProps & {
   apiVersion: "apiextensions.k8s.io/v1";
   kind: "CustomResourceDefinition";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** CustomResourceColumnDefinition specifies a column for server side printing. */
 export type CustomResourceColumnDefinition = {

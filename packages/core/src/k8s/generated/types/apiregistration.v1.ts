@@ -13,11 +13,11 @@ export type APIServiceProps = {
 };
 
 /** A whole APIService object. */
-export type APIServiceManifest = (APIServiceProps & {
+export type APIServiceManifest = APIServiceProps & {
   apiVersion: "apiregistration.k8s.io/v1";
   kind: "APIService";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** APIServiceCondition describes the state of an APIService at a particular point */
 export type APIServiceCondition = {

@@ -13,11 +13,11 @@ export type ControllerRevisionProps = {
 };
 
 /** A whole ControllerRevision object. */
-export type ControllerRevisionManifest = (ControllerRevisionProps & {
+export type ControllerRevisionManifest = ControllerRevisionProps & {
   apiVersion: "apps/v1";
   kind: "ControllerRevision";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of DaemonSet. */
 export type DaemonSetProps = {
@@ -30,11 +30,11 @@ export type DaemonSetProps = {
 };
 
 /** A whole DaemonSet object. */
-export type DaemonSetManifest = (DaemonSetProps & {
+export type DaemonSetManifest = DaemonSetProps & {
   apiVersion: "apps/v1";
   kind: "DaemonSet";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of Deployment. */
 export type DeploymentProps = {
@@ -47,11 +47,11 @@ export type DeploymentProps = {
 };
 
 /** A whole Deployment object. */
-export type DeploymentManifest = (DeploymentProps & {
+export type DeploymentManifest = DeploymentProps & {
   apiVersion: "apps/v1";
   kind: "Deployment";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of ReplicaSet. */
 export type ReplicaSetProps = {
@@ -64,11 +64,11 @@ export type ReplicaSetProps = {
 };
 
 /** A whole ReplicaSet object. */
-export type ReplicaSetManifest = (ReplicaSetProps & {
+export type ReplicaSetManifest = ReplicaSetProps & {
   apiVersion: "apps/v1";
   kind: "ReplicaSet";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of StatefulSet. */
 export type StatefulSetProps = {
@@ -81,11 +81,11 @@ export type StatefulSetProps = {
 };
 
 /** A whole StatefulSet object. */
-export type StatefulSetManifest = (StatefulSetProps & {
+export type StatefulSetManifest = StatefulSetProps & {
   apiVersion: "apps/v1";
   kind: "StatefulSet";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** DaemonSetCondition describes the state of a DaemonSet at a certain point. */
 export type DaemonSetCondition = {

@@ -13,11 +13,11 @@ export type HorizontalPodAutoscalerV1Props = {
 };
 
 /** A whole HorizontalPodAutoscaler object. */
-export type HorizontalPodAutoscalerV1Manifest = (HorizontalPodAutoscalerV1Props & {
+export type HorizontalPodAutoscalerV1Manifest = HorizontalPodAutoscalerV1Props & {
   apiVersion: "autoscaling/v1";
   kind: "HorizontalPodAutoscaler";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** CrossVersionObjectReference contains enough information to let you identify the referred resource. */
 export type CrossVersionObjectReferenceV1 = {

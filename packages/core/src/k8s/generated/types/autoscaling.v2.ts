@@ -13,11 +13,11 @@ export type HorizontalPodAutoscalerProps = {
 };
 
 /** A whole HorizontalPodAutoscaler object. */
-export type HorizontalPodAutoscalerManifest = (HorizontalPodAutoscalerProps & {
+export type HorizontalPodAutoscalerManifest = HorizontalPodAutoscalerProps & {
   apiVersion: "autoscaling/v2";
   kind: "HorizontalPodAutoscaler";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** ContainerResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set. */
 export type ContainerResourceMetricSource = {

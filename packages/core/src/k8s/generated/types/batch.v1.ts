@@ -13,11 +13,11 @@ export type CronJobProps = {
 };
 
 /** A whole CronJob object. */
-export type CronJobManifest = (CronJobProps & {
+export type CronJobManifest = CronJobProps & {
   apiVersion: "batch/v1";
   kind: "CronJob";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of Job. */
 export type JobProps = {
@@ -30,11 +30,11 @@ export type JobProps = {
 };
 
 /** A whole Job object. */
-export type JobManifest = (JobProps & {
+export type JobManifest = JobProps & {
   apiVersion: "batch/v1";
   kind: "Job";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** CronJobSpec describes how the job execution will look like and when it will actually run. */
 export type CronJobSpec = {

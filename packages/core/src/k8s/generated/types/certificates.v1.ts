@@ -13,11 +13,11 @@ export type CertificateSigningRequestProps = {
 };
 
 /** A whole CertificateSigningRequest object. */
-export type CertificateSigningRequestManifest = (CertificateSigningRequestProps & {
+export type CertificateSigningRequestManifest = CertificateSigningRequestProps & {
   apiVersion: "certificates.k8s.io/v1";
   kind: "CertificateSigningRequest";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** CertificateSigningRequestCondition describes a condition of a CertificateSigningRequest object */
 export type CertificateSigningRequestCondition = {

@@ -11,11 +11,11 @@ export type LeaseProps = {
 };
 
 /** A whole Lease object. */
-export type LeaseManifest = (LeaseProps & {
+export type LeaseManifest = LeaseProps & {
   apiVersion: "coordination.k8s.io/v1";
   kind: "Lease";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** LeaseSpec is a specification of a Lease. */
 export type LeaseSpec = {

@@ -15,11 +15,11 @@ export type ConfigMapProps = {
 };
 
 /** A whole ConfigMap object. */
-export type ConfigMapManifest = (ConfigMapProps & {
+export type ConfigMapManifest = ConfigMapProps & {
   apiVersion: "v1";
   kind: "ConfigMap";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of Endpoints. */
 export type EndpointsProps = {
@@ -30,11 +30,11 @@ export type EndpointsProps = {
 };
 
 /** A whole Endpoints object. */
-export type EndpointsManifest = (EndpointsProps & {
+export type EndpointsManifest = EndpointsProps & {
   apiVersion: "v1";
   kind: "Endpoints";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of Event. */
 export type EventProps = {
@@ -71,11 +71,11 @@ export type EventProps = {
 };
 
 /** A whole Event object. */
-export type EventManifest = (EventProps & {
+export type EventManifest = EventProps & {
   apiVersion: "v1";
   kind: "Event";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of LimitRange. */
 export type LimitRangeProps = {
@@ -86,11 +86,11 @@ export type LimitRangeProps = {
 };
 
 /** A whole LimitRange object. */
-export type LimitRangeManifest = (LimitRangeProps & {
+export type LimitRangeManifest = LimitRangeProps & {
   apiVersion: "v1";
   kind: "LimitRange";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of Namespace. */
 export type NamespaceProps = {
@@ -103,11 +103,11 @@ export type NamespaceProps = {
 };
 
 /** A whole Namespace object. */
-export type NamespaceManifest = (NamespaceProps & {
+export type NamespaceManifest = NamespaceProps & {
   apiVersion: "v1";
   kind: "Namespace";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of Node. */
 export type NodeProps = {
@@ -120,11 +120,11 @@ export type NodeProps = {
 };
 
 /** A whole Node object. */
-export type NodeManifest = (NodeProps & {
+export type NodeManifest = NodeProps & {
   apiVersion: "v1";
   kind: "Node";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of PersistentVolume. */
 export type PersistentVolumeProps = {
@@ -137,11 +137,11 @@ export type PersistentVolumeProps = {
 };
 
 /** A whole PersistentVolume object. */
-export type PersistentVolumeManifest = (PersistentVolumeProps & {
+export type PersistentVolumeManifest = PersistentVolumeProps & {
   apiVersion: "v1";
   kind: "PersistentVolume";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of PersistentVolumeClaim. */
 export type PersistentVolumeClaimProps = {
@@ -154,11 +154,11 @@ export type PersistentVolumeClaimProps = {
 };
 
 /** A whole PersistentVolumeClaim object. */
-export type PersistentVolumeClaimManifest = (PersistentVolumeClaimProps & {
+export type PersistentVolumeClaimManifest = PersistentVolumeClaimProps & {
   apiVersion: "v1";
   kind: "PersistentVolumeClaim";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of Pod. */
 export type PodProps = {
@@ -171,11 +171,11 @@ export type PodProps = {
 };
 
 /** A whole Pod object. */
-export type PodManifest = (PodProps & {
+export type PodManifest = PodProps & {
   apiVersion: "v1";
   kind: "Pod";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of PodTemplate. */
 export type PodTemplateProps = {
@@ -186,11 +186,11 @@ export type PodTemplateProps = {
 };
 
 /** A whole PodTemplate object. */
-export type PodTemplateManifest = (PodTemplateProps & {
+export type PodTemplateManifest = PodTemplateProps & {
   apiVersion: "v1";
   kind: "PodTemplate";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of ReplicationController. */
 export type ReplicationControllerProps = {
@@ -203,11 +203,11 @@ export type ReplicationControllerProps = {
 };
 
 /** A whole ReplicationController object. */
-export type ReplicationControllerManifest = (ReplicationControllerProps & {
+export type ReplicationControllerManifest = ReplicationControllerProps & {
   apiVersion: "v1";
   kind: "ReplicationController";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of ResourceQuota. */
 export type ResourceQuotaProps = {
@@ -220,11 +220,11 @@ export type ResourceQuotaProps = {
 };
 
 /** A whole ResourceQuota object. */
-export type ResourceQuotaManifest = (ResourceQuotaProps & {
+export type ResourceQuotaManifest = ResourceQuotaProps & {
   apiVersion: "v1";
   kind: "ResourceQuota";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of Secret. */
 export type SecretProps = {
@@ -241,11 +241,11 @@ export type SecretProps = {
 };
 
 /** A whole Secret object. */
-export type SecretManifest = (SecretProps & {
+export type SecretManifest = SecretProps & {
   apiVersion: "v1";
   kind: "Secret";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of Service. */
 export type ServiceProps = {
@@ -258,11 +258,11 @@ export type ServiceProps = {
 };
 
 /** A whole Service object. */
-export type ServiceManifest = (ServiceProps & {
+export type ServiceManifest = ServiceProps & {
   apiVersion: "v1";
   kind: "Service";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of ServiceAccount. */
 export type ServiceAccountProps = {
@@ -277,11 +277,11 @@ export type ServiceAccountProps = {
 };
 
 /** A whole ServiceAccount object. */
-export type ServiceAccountManifest = (ServiceAccountProps & {
+export type ServiceAccountManifest = ServiceAccountProps & {
   apiVersion: "v1";
   kind: "ServiceAccount";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /**
  * Represents a Persistent Disk resource in AWS.

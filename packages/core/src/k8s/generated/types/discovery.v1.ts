@@ -22,11 +22,11 @@ export type EndpointSliceProps = {
 };
 
 /** A whole EndpointSlice object. */
-export type EndpointSliceManifest = (EndpointSliceProps & {
+export type EndpointSliceManifest = EndpointSliceProps & {
   apiVersion: "discovery.k8s.io/v1";
   kind: "EndpointSlice";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** Endpoint represents a single logical "backend" implementing a service. */
 export type Endpoint = {

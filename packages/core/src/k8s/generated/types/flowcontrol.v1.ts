@@ -13,11 +13,11 @@ export type FlowSchemaProps = {
 };
 
 /** A whole FlowSchema object. */
-export type FlowSchemaManifest = (FlowSchemaProps & {
+export type FlowSchemaManifest = FlowSchemaProps & {
   apiVersion: "flowcontrol.apiserver.k8s.io/v1";
   kind: "FlowSchema";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of PriorityLevelConfiguration. */
 export type PriorityLevelConfigurationProps = {
@@ -30,11 +30,11 @@ export type PriorityLevelConfigurationProps = {
 };
 
 /** A whole PriorityLevelConfiguration object. */
-export type PriorityLevelConfigurationManifest = (PriorityLevelConfigurationProps & {
+export type PriorityLevelConfigurationManifest = PriorityLevelConfigurationProps & {
   apiVersion: "flowcontrol.apiserver.k8s.io/v1";
   kind: "PriorityLevelConfiguration";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** ExemptPriorityLevelConfiguration describes the configurable aspects of the handling of exempt requests. In the mandatory exempt configuration object the values in the fields here can be modified by authorized users, unlike the rest of the `spec`. */
 export type ExemptPriorityLevelConfiguration = {

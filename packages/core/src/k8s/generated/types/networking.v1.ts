@@ -11,11 +11,11 @@ export type IPAddressProps = {
 };
 
 /** A whole IPAddress object. */
-export type IPAddressManifest = (IPAddressProps & {
+export type IPAddressManifest = IPAddressProps & {
   apiVersion: "networking.k8s.io/v1";
   kind: "IPAddress";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of Ingress. */
 export type IngressProps = {
@@ -28,11 +28,11 @@ export type IngressProps = {
 };
 
 /** A whole Ingress object. */
-export type IngressManifest = (IngressProps & {
+export type IngressManifest = IngressProps & {
   apiVersion: "networking.k8s.io/v1";
   kind: "Ingress";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of IngressClass. */
 export type IngressClassProps = {
@@ -43,11 +43,11 @@ export type IngressClassProps = {
 };
 
 /** A whole IngressClass object. */
-export type IngressClassManifest = (IngressClassProps & {
+export type IngressClassManifest = IngressClassProps & {
   apiVersion: "networking.k8s.io/v1";
   kind: "IngressClass";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of NetworkPolicy. */
 export type NetworkPolicyProps = {
@@ -58,11 +58,11 @@ export type NetworkPolicyProps = {
 };
 
 /** A whole NetworkPolicy object. */
-export type NetworkPolicyManifest = (NetworkPolicyProps & {
+export type NetworkPolicyManifest = NetworkPolicyProps & {
   apiVersion: "networking.k8s.io/v1";
   kind: "NetworkPolicy";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of ServiceCIDR. */
 export type ServiceCIDRProps = {
@@ -75,11 +75,11 @@ export type ServiceCIDRProps = {
 };
 
 /** A whole ServiceCIDR object. */
-export type ServiceCIDRManifest = (ServiceCIDRProps & {
+export type ServiceCIDRManifest = ServiceCIDRProps & {
   apiVersion: "networking.k8s.io/v1";
   kind: "ServiceCIDR";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend. */
 export type HTTPIngressPath = {

@@ -18,11 +18,11 @@ export type RuntimeClassProps = {
 };
 
 /** A whole RuntimeClass object. */
-export type RuntimeClassManifest = (RuntimeClassProps & {
+export type RuntimeClassManifest = RuntimeClassProps & {
   apiVersion: "node.k8s.io/v1";
   kind: "RuntimeClass";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** Overhead structure represents the resource overhead associated with running a pod. */
 export type Overhead = {

@@ -13,11 +13,11 @@ export type PodDisruptionBudgetProps = {
 };
 
 /** A whole PodDisruptionBudget object. */
-export type PodDisruptionBudgetManifest = (PodDisruptionBudgetProps & {
+export type PodDisruptionBudgetManifest = PodDisruptionBudgetProps & {
   apiVersion: "policy/v1";
   kind: "PodDisruptionBudget";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** PodDisruptionBudgetSpec is a description of a PodDisruptionBudget. */
 export type PodDisruptionBudgetSpec = {

@@ -13,11 +13,11 @@ export type ClusterRoleProps = {
 };
 
 /** A whole ClusterRole object. */
-export type ClusterRoleManifest = (ClusterRoleProps & {
+export type ClusterRoleManifest = ClusterRoleProps & {
   apiVersion: "rbac.authorization.k8s.io/v1";
   kind: "ClusterRole";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of ClusterRoleBinding. */
 export type ClusterRoleBindingProps = {
@@ -30,11 +30,11 @@ export type ClusterRoleBindingProps = {
 };
 
 /** A whole ClusterRoleBinding object. */
-export type ClusterRoleBindingManifest = (ClusterRoleBindingProps & {
+export type ClusterRoleBindingManifest = ClusterRoleBindingProps & {
   apiVersion: "rbac.authorization.k8s.io/v1";
   kind: "ClusterRoleBinding";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of Role. */
 export type RoleProps = {
@@ -45,11 +45,11 @@ export type RoleProps = {
 };
 
 /** A whole Role object. */
-export type RoleManifest = (RoleProps & {
+export type RoleManifest = RoleProps & {
   apiVersion: "rbac.authorization.k8s.io/v1";
   kind: "Role";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of RoleBinding. */
 export type RoleBindingProps = {
@@ -62,11 +62,11 @@ export type RoleBindingProps = {
 };
 
 /** A whole RoleBinding object. */
-export type RoleBindingManifest = (RoleBindingProps & {
+export type RoleBindingManifest = RoleBindingProps & {
   apiVersion: "rbac.authorization.k8s.io/v1";
   kind: "RoleBinding";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** AggregationRule describes how to locate ClusterRoles to aggregate into the ClusterRole */
 export type AggregationRule = {

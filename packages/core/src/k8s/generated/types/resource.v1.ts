@@ -17,11 +17,11 @@ export type DeviceClassProps = {
 };
 
 /** A whole DeviceClass object. */
-export type DeviceClassManifest = (DeviceClassProps & {
+export type DeviceClassManifest = DeviceClassProps & {
   apiVersion: "resource.k8s.io/v1";
   kind: "DeviceClass";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of ResourceClaim. */
 export type ResourceClaimProps = {
@@ -34,11 +34,11 @@ export type ResourceClaimProps = {
 };
 
 /** A whole ResourceClaim object. */
-export type ResourceClaimManifest = (ResourceClaimProps & {
+export type ResourceClaimManifest = ResourceClaimProps & {
   apiVersion: "resource.k8s.io/v1";
   kind: "ResourceClaim";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of ResourceClaimTemplate. */
 export type ResourceClaimTemplateProps = {
@@ -53,11 +53,11 @@ export type ResourceClaimTemplateProps = {
 };
 
 /** A whole ResourceClaimTemplate object. */
-export type ResourceClaimTemplateManifest = (ResourceClaimTemplateProps & {
+export type ResourceClaimTemplateManifest = ResourceClaimTemplateProps & {
   apiVersion: "resource.k8s.io/v1";
   kind: "ResourceClaimTemplate";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of ResourceSlice. */
 export type ResourceSliceProps = {
@@ -72,11 +72,11 @@ export type ResourceSliceProps = {
 };
 
 /** A whole ResourceSlice object. */
-export type ResourceSliceManifest = (ResourceSliceProps & {
+export type ResourceSliceManifest = ResourceSliceProps & {
   apiVersion: "resource.k8s.io/v1";
   kind: "ResourceSlice";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /**
  * AllocatedDeviceStatus contains the status of an allocated device, if the driver chooses to report it. This may include driver-specific information.

@@ -23,8 +23,8 @@ export type PriorityClassProps = {
 };
 
 /** A whole PriorityClass object. */
-export type PriorityClassManifest = (PriorityClassProps & {
+export type PriorityClassManifest = PriorityClassProps & {
   apiVersion: "scheduling.k8s.io/v1";
   kind: "PriorityClass";
   metadata: ObjectMeta & { name: string };
-});
+};

@@ -11,11 +11,11 @@ export type CSIDriverProps = {
 };
 
 /** A whole CSIDriver object. */
-export type CSIDriverManifest = (CSIDriverProps & {
+export type CSIDriverManifest = CSIDriverProps & {
   apiVersion: "storage.k8s.io/v1";
   kind: "CSIDriver";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of CSINode. */
 export type CSINodeProps = {
@@ -26,11 +26,11 @@ export type CSINodeProps = {
 };
 
 /** A whole CSINode object. */
-export type CSINodeManifest = (CSINodeProps & {
+export type CSINodeManifest = CSINodeProps & {
   apiVersion: "storage.k8s.io/v1";
   kind: "CSINode";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of CSIStorageCapacity. */
 export type CSIStorageCapacityProps = {
@@ -55,11 +55,11 @@ export type CSIStorageCapacityProps = {
 };
 
 /** A whole CSIStorageCapacity object. */
-export type CSIStorageCapacityManifest = (CSIStorageCapacityProps & {
+export type CSIStorageCapacityManifest = CSIStorageCapacityProps & {
   apiVersion: "storage.k8s.io/v1";
   kind: "CSIStorageCapacity";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of StorageClass. */
 export type StorageClassProps = {
@@ -95,11 +95,11 @@ export type StorageClassProps = {
 };
 
 /** A whole StorageClass object. */
-export type StorageClassManifest = (StorageClassProps & {
+export type StorageClassManifest = StorageClassProps & {
   apiVersion: "storage.k8s.io/v1";
   kind: "StorageClass";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of VolumeAttachment. */
 export type VolumeAttachmentProps = {
@@ -112,11 +112,11 @@ export type VolumeAttachmentProps = {
 };
 
 /** A whole VolumeAttachment object. */
-export type VolumeAttachmentManifest = (VolumeAttachmentProps & {
+export type VolumeAttachmentManifest = VolumeAttachmentProps & {
   apiVersion: "storage.k8s.io/v1";
   kind: "VolumeAttachment";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** The fields of VolumeAttributesClass. */
 export type VolumeAttributesClassProps = {
@@ -133,11 +133,11 @@ export type VolumeAttributesClassProps = {
 };
 
 /** A whole VolumeAttributesClass object. */
-export type VolumeAttributesClassManifest = (VolumeAttributesClassProps & {
+export type VolumeAttributesClassManifest = VolumeAttributesClassProps & {
   apiVersion: "storage.k8s.io/v1";
   kind: "VolumeAttributesClass";
   metadata: ObjectMeta & { name: string };
-});
+};
 
 /** CSIDriverSpec is the specification of a CSIDriver. */
 export type CSIDriverSpec = {

@@ -1,0 +1,1 @@
+export { parseQuickly } from './parse.ts';
