@@ -14,7 +14,13 @@ const build: Command = command({
   options: {
     namespace: { short: 'n', value: 'NAME', default: 'default', description: 'Namespace of the instance' },
     ...sourceOptions,
-    output: { short: 'o', value: 'FORMAT', choices: ['yaml', 'json'], default: 'yaml', description: 'Output format' },
+    output: {
+      short: 'o',
+      value: 'FORMAT',
+      choices: ['yaml', 'json', 'cue'],
+      default: 'yaml',
+      description: 'Output format',
+    },
     'kube-version': { value: 'VERSION', description: 'Version of Kubernetes to render for (default: 1.34)' },
     'mask-secrets': { description: 'Mask secrets even when the output is not a terminal' },
     ...limitOptions,
@@ -30,7 +36,9 @@ const build: Command = command({
     const masked = options['mask-secrets'] || process.stdout.isTTY;
     const objects = masked ? maskedObjects(rendering) : rendering.objects;
 
-    if (options.output === 'json') printJson({ apiVersion: 'v1', kind: 'List', items: objects });
+    const list = { apiVersion: 'v1', kind: 'List', items: objects };
+    if (options.output === 'json') printJson(list);
+    else if (options.output === 'cue') print((await import('@skeg/engine/cue')).toCue(list));
     else print(toYamlStream(objects));
     if (process.stdout.isTTY && JSON.stringify(objects) !== JSON.stringify(rendering.objects)) {
       log('Secrets are masked on a terminal. Redirect the output to get them whole.');

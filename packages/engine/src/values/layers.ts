@@ -44,6 +44,10 @@ async function layersIn(input: Input, options: ReadOptions): Promise<(PlacedLaye
   ];
   const extension = extname(file).toLowerCase();
   if (extension === '.toml') return searched((await import('./toml.ts')).parseToml(input));
+  if (extension === '.cue') {
+    const json = await (await import('../cue/index.ts')).cueToJson(input, options);
+    return searched(parseDocuments({ file: `the output of ${file}`, text: json }, { limits: options.limits })[0]?.data);
+  }
   if (/^\.[cm]?[jt]s$/.test(extension) && !isUrl(file)) {
     return searched(await (await import('./script.ts')).evaluateScript(file, options));
   }
