@@ -1,0 +1,155 @@
+import { SkegError } from '@skeg/core/errors';
+import { type Bound, keyOf, lookUp, type Member, type Merged, merge } from './scope.ts';
+import type { Struct } from './syntax.ts';
+
+/** An expression with no `&`, `|` or reference to a definition at its top. */
+export interface Term extends Bound {
+  /** It is all of a definition, so only its own `...` can leave it open. */
+  readonly closed?: boolean;
+}
+
+/** One way to satisfy an expression: all of its terms. */
+export interface Alternative {
+  readonly terms: readonly Term[];
+  /** True for a default, false for one that a default passes over, and nothing where there is no default. */
+  readonly preferred: boolean | undefined;
+  /** The definition that this is nothing but. */
+  readonly definition?: Member | undefined;
+}
+
+const mostAlternatives = 10_000;
+const selected = new WeakMap<Member, Merged>();
+
+/** Rewrites expressions that must all hold as a choice between alternatives. */
+export function alternativesOf(parts: readonly Bound[], via: readonly Member[] = []): Alternative[] {
+  const choices = parts.map((part) => expand(part, via));
+  if (choices.length === 1) return choices[0] as Alternative[];
+  return choices.reduce(product, [{ terms: [], preferred: undefined }]);
+}
+
+function product(left: Alternative[], right: Alternative[]): Alternative[] {
+  if (left.length * right.length > mostAlternatives) {
+    throw new SkegError('schema-too-large', `A field of the definition has over ${mostAlternatives} alternatives.`);
+  }
+  return left.flatMap((a) =>
+    right.map((b) => ({
+      terms: [...a.terms, ...b.terms],
+      preferred: a.preferred === false || b.preferred === false ? false : (a.preferred ?? b.preferred),
+    })),
+  );
+}
+
+function expand(part: Bound, via: readonly Member[]): Alternative[] {
+  const { expression, scope } = part;
+  const itself = [{ terms: [{ expression, scope }], preferred: undefined }];
+  switch (expression.kind) {
+    case '&':
+      return alternativesOf(
+        expression.operands.map((operand) => ({ expression: operand, scope })),
+        via,
+      );
+    case '|': {
+      const branches = expression.operands.map((operand) => {
+        const marked = operand.kind === 'unary' && operand.operator === '*';
+        return { marked, options: expand({ expression: marked ? operand.operand : operand, scope }, via) };
+      });
+      const marks = branches.some(({ marked }) => marked);
+      const inherits = branches.some(({ options }) => options.some(({ preferred }) => preferred));
+      return branches.flatMap(({ marked, options }) =>
+        options.map((option) => ({
+          ...option,
+          preferred: marks ? marked && option.preferred !== false : inherits ? option.preferred === true : undefined,
+        })),
+      );
+    }
+    case 'struct': {
+      const embedded = expression.declarations.filter((entry) => entry.kind === 'embedding');
+      if (embedded.length === 0) return itself;
+      const inner = { struct: expression, merged: merge([{ expression, scope }]), outer: scope };
+      const options = alternativesOf(
+        embedded.map(({ value }) => ({ expression: value, scope: inner })),
+        via,
+      );
+      const hasData = expression.declarations.some(
+        (entry) => entry.kind !== 'embedding' && (entry.kind !== 'field' || entry.label.regular),
+      );
+      if (!hasData) return options;
+      return options.map(({ terms, preferred }) => ({
+        terms: [...terms.map((term) => ({ ...term, closed: false })), { expression, scope }],
+        preferred,
+      }));
+    }
+    case 'call':
+      return expression.callee === 'close' && expression.args[0]
+        ? expand({ expression: expression.args[0], scope }, via)
+        : itself;
+    case 'name':
+    case 'select': {
+      const member = resolve(part, via);
+      if (!member) return itself;
+      const known = !via.includes(member) && !dependsOnValues(part);
+      if (!known || member.parts.some(({ condition }) => condition)) {
+        return [{ terms: [{ expression: { kind: 'computed' }, scope }], preferred: undefined }];
+      }
+      const options = alternativesOf(member.parts, [...via, member]);
+      return options.map((option) => ({
+        terms: option.terms.map((term) => ({ ...term, closed: term.closed ?? true })),
+        preferred: option.preferred,
+        definition: option.definition ?? (options.length === 1 ? member : undefined),
+      }));
+    }
+    default:
+      return itself;
+  }
+}
+
+/** Whether a reference starts at a regular field, whose value the user may choose. */
+function dependsOnValues({ expression, scope }: Bound): boolean {
+  if (expression.kind === 'select') return dependsOnValues({ expression: expression.from, scope });
+  const member = expression.kind === 'name' ? lookUp(expression.name, scope) : undefined;
+  // A field at the top of the file is outside the definition.
+  if (!member?.label.regular || !member.parts[0]?.scope?.outer) return false;
+  return !member.parts.some((part) => part.expression.kind === 'literal' && !part.condition);
+}
+
+function resolve({ expression, scope }: Bound, via: readonly Member[]): Member | undefined {
+  if (expression.kind === 'name') return lookUp(expression.name, scope);
+  if (expression.kind !== 'select') return undefined;
+  const base = resolve({ expression: expression.from, scope }, via);
+  if (!base || via.includes(base)) return undefined;
+  const merged = selected.get(base) ?? merge(structsIn(alternativesOf(base.parts, [...via, base])[0]?.terms ?? []));
+  selected.set(base, merged);
+  return merged.members.get(keyOf(expression.label));
+}
+
+export function structsIn(terms: readonly Term[]): (Term & Bound<Struct>)[] {
+  return terms.filter((term): term is Term & Bound<Struct> => term.expression.kind === 'struct');
+}
+
+/** The value of an expression that is plain data, whatever the user's values are. */
+export function constantOf(part: Bound, depth = 0): unknown {
+  const options = alternativesOf([part]);
+  return options.length === 1 ? constantIn(options[0]?.terms ?? [], depth) : undefined;
+}
+
+/** The same for terms. In what `cue eval` prints, `partial` skips the fields that are not concrete. */
+export function constantIn(terms: readonly Term[], depth = 0, partial = false): unknown {
+  if (depth > 50) return undefined;
+  const below = (parts: readonly Bound[]) => {
+    const options = alternativesOf(parts);
+    return options.length === 1 ? constantIn(options[0]?.terms ?? [], depth + 1, partial) : undefined;
+  };
+  for (const { expression, scope } of terms) {
+    if (expression.kind === 'literal') return expression.value;
+    if (expression.kind !== 'list' || expression.rest) continue;
+    const items = expression.items.map((item) => below([{ expression: item, scope }]));
+    return items.includes(undefined) ? undefined : items;
+  }
+  const structs = structsIn(terms);
+  if (structs.length === 0) return undefined;
+  const entries = [...merge(structs).members.values()]
+    .filter(({ label, parts }) => label.regular && parts.some(({ field }) => field.marker !== '?'))
+    .map(({ label, parts }) => [label.name, parts.some(({ condition }) => condition) ? undefined : below(parts)]);
+  const concrete = entries.filter(([, value]) => value !== undefined);
+  return partial || concrete.length === entries.length ? Object.fromEntries(concrete) : undefined;
+}

@@ -1,0 +1,69 @@
+import type { Expression, Field, Label, Struct } from './syntax.ts';
+
+/** An expression with the place that its names are looked up from. */
+export interface Bound<Kind extends Expression = Expression> {
+  readonly expression: Kind;
+  readonly scope: Scope | undefined;
+}
+
+export interface Scope {
+  readonly struct: Struct;
+  /** All that this struct was unified with, which gives its fields their values. */
+  readonly merged: Merged;
+  readonly outer: Scope | undefined;
+}
+
+/** Every declaration of one field. */
+export interface Member {
+  readonly label: Label;
+  readonly parts: Part[];
+}
+
+export interface Part extends Bound {
+  readonly field: Field;
+  /** The `if` clauses around it, as written. */
+  readonly condition: string | undefined;
+}
+
+/** Structs that are unified, as one. */
+export interface Merged {
+  readonly members: Map<string, Member>;
+  readonly patterns: { readonly key: Bound; readonly value: Bound }[];
+  /** Whether some fields come from a loop, or have computed names. */
+  generated: boolean;
+}
+
+export function merge(structs: readonly Bound<Struct>[]): Merged {
+  const merged: Merged = { members: new Map(), patterns: [], generated: false };
+  const add = (struct: Struct, outer: Scope | undefined, condition: string | undefined) => {
+    const scope = { struct, merged, outer };
+    for (const field of struct.declarations) {
+      if (field.kind === 'field') {
+        const member = merged.members.get(keyOf(field.label)) ?? { label: field.label, parts: [] };
+        member.parts.push({ expression: field.value, scope, field, condition });
+        merged.members.set(keyOf(field.label), member);
+      } else if (field.kind === 'condition') {
+        add(field.body, scope, condition ? `${condition} ${field.text}` : field.text);
+      } else if (field.kind === 'pattern' && !condition) {
+        merged.patterns.push({ key: { expression: field.key, scope }, value: { expression: field.value, scope } });
+      } else if (field.kind === 'generated' || (condition && field.kind !== 'ellipsis')) {
+        merged.generated = true;
+      }
+    }
+  };
+  for (const { expression, scope } of structs) add(expression, scope, undefined);
+  return merged;
+}
+
+export function keyOf({ name, regular }: Label): string {
+  return regular ? `"${name}` : name;
+}
+
+/** The field that a name refers to. Nothing for a predeclared name or a package. */
+export function lookUp(name: string, scope: Scope | undefined): Member | undefined {
+  for (let level = scope; level; level = level.outer) {
+    const field = level.struct.declarations.find((entry) => entry.kind === 'field' && entry.names.includes(name));
+    if (field?.kind === 'field') return level.merged.members.get(keyOf(field.label));
+  }
+  return undefined;
+}

@@ -1,0 +1,33 @@
+import { accepts, type Definitions, schemasForKey } from './accepts.ts';
+import { flatten } from './intersect.ts';
+import { isRecord, mapValues, own, type Schema } from './schema.ts';
+
+/**
+ * Makes `value` a schema's default. An object's default is spread over its fields, because maps merge: a user who sets
+ * one field keeps the defaults of the others.
+ */
+export function withDefault(schema: Schema, value: unknown, definitions: Definitions): Schema {
+  const flat = flatten(schema, definitions, true);
+  if (!isRecord(value) || !flat.properties || Object.keys(value).length === 0) return { ...schema, default: value };
+  const properties = mapValues(flat.properties, (field, key) =>
+    Object.hasOwn(value, key) ? withDefault(field, value[key], definitions) : field,
+  );
+  const others = Object.entries(value)
+    .filter(([key]) => !own(properties, key))
+    .map(([key, part]) => [key, { allOf: schemasForKey(flat, key), default: part }]);
+  const fields = { ...properties, ...Object.fromEntries(others) };
+  return withFieldDefaults({ ...flat, properties: fields }, Object.keys(value), definitions);
+}
+
+/**
+ * Settles an object that is there by default and holds the `present` keys. Those of them that have no usable default
+ * must be given, and then so must the object.
+ */
+export function withFieldDefaults(object: Schema, present: readonly string[], definitions: Definitions): Schema {
+  const lacking = present.filter((key) => {
+    const field = own(object.properties, key);
+    return field?.default === undefined || !accepts(field, field.default, definitions);
+  });
+  const settled = { ...object, required: [...new Set([...(object.required ?? []), ...lacking])] };
+  return { ...settled, default: accepts(settled, {}, definitions) ? {} : undefined };
+}

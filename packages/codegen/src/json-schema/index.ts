@@ -1,0 +1,7 @@
+export { accepts, type Definitions, schemasForKey } from './accepts.ts';
+export { type Union, unionOf } from './branches.ts';
+export { withDefault, withFieldDefaults } from './defaults.ts';
+export { flatten } from './intersect.ts';
+export { toRegExp } from './pattern.ts';
+export { readSchema } from './read.ts';
+export * from './schema.ts';
