@@ -1,12 +1,18 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SkegError } from '@skeg/core/errors';
 import { writeDirectory } from '@skeg/engine/archive';
-import { readPackage, requireProject } from '@skeg/engine/compile';
+import { compileModule, readPackage, requireProject } from '@skeg/engine/compile';
+import { withModule } from '@skeg/engine/sandbox';
+import { exportValues } from '../export/index.ts';
 import { librariesDirectory, packLibraries } from './libraries.ts';
 import { packageNameFor } from './names.ts';
 import { jsonFile, librarySpecifiers, projectFiles } from './project.ts';
 import { starterFiles } from './starter.ts';
+
+// values.yaml points editors at it.
+const schemaFile = 'values.schema.json';
 
 /** Writes a new module, and returns its name and files. It replaces nothing. */
 export async function initModule(directory: string, signal?: AbortSignal): Promise<{ name: string; files: string[] }> {
@@ -16,13 +22,17 @@ export async function initModule(directory: string, signal?: AbortSignal): Promi
   const files = [...starterFiles(name), ...projectFiles({ name })].filter(
     ({ path }) => !(['README.md', '.gitignore'].includes(path) && present(path)),
   );
-  const clashes = files.map(({ path }) => path).filter((path) => present(path) && !path.startsWith(librariesDirectory));
+  const paths = [...files.map(({ path }) => path), schemaFile];
+  const clashes = paths.filter((path) => present(path) && !path.startsWith(librariesDirectory));
   if (clashes.length > 0 || statSync(directory, { throwIfNoEntry: false })?.isFile()) {
     const found = clashes.length > 0 ? `already has ${clashes.join(', ')}` : 'is a file';
     throw new SkegError('already-exists', `${directory} ${found}.`, { hint: 'Choose a new or empty directory.' });
   }
   await writeDirectory(files, directory, { overwrite: true, signal });
-  return { name, files: files.map(({ path }) => path) };
+  const compiled = await compileModule(directory, { signal });
+  const described = await withModule(compiled, { signal }, (module) => module.describe());
+  await writeFile(join(directory, schemaFile), exportValues(described, 'jsonschema').text);
+  return { name, files: paths };
 }
 
 /** Replaces the copies of Skeg's packages in a module with those of this Skeg, and returns the files written. */

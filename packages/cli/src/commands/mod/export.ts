@@ -1,0 +1,50 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { exportValues } from '@skeg/codegen/export';
+import { formatLoss } from '@skeg/codegen/zod';
+import { compileModule } from '@skeg/engine/compile';
+import { withModule } from '@skeg/engine/sandbox';
+import { type Command, command } from '../../frame/command.ts';
+import { UsageError } from '../../frame/usage-error.ts';
+import { limitOptions, limitsFrom } from '../../options/limits.ts';
+import { log, print, warn } from '../../terminal/output.ts';
+
+const exportCommand: Command = command({
+  summary: "Write the schema of a module's values as JSON Schema, CUE or TypeScript",
+  description: 'Rules that the format cannot hold, such as custom refinements, are listed on stderr.',
+  args: { module: { description: 'Directory or .ts file (default: .)', optional: true, completion: 'file' } },
+  options: {
+    format: {
+      short: 'o',
+      value: 'FORMAT',
+      choices: ['jsonschema', 'cue', 'dts'],
+      description: 'Output format (default: by the ending of --out, else jsonschema)',
+    },
+    out: { value: 'FILE', completion: 'file', description: 'File to write, in place of stdout' },
+    complete: {
+      description: 'Keep "required" and refuse null, for a JSON Schema of all the values and not of one file',
+    },
+    ...limitOptions,
+  },
+  examples: [
+    ["Refresh an editor's completion in values.yaml", 'skeg mod export --format jsonschema --out values.schema.json'],
+    ['Write a schema for cue vet', 'skeg mod export ./web --format cue --out schema.cue'],
+    ['Print the type of the values', 'skeg mod export ./web --format dts'],
+  ],
+  async run({ args, options, signal }) {
+    const { out, complete } = options;
+    const format = options.format ?? (out?.endsWith('.cue') ? 'cue' : out?.endsWith('.ts') ? 'dts' : 'jsonschema');
+    if (complete && format !== 'jsonschema') throw new UsageError('--complete is only for --format jsonschema.');
+    const settings = { limits: limitsFrom(options), signal };
+    const compiled = await compileModule(args.module ?? '.', settings);
+    const described = await withModule(compiled, settings, (module) => module.describe());
+    const { text, losses } = exportValues(described, format, { complete });
+    for (const loss of losses) warn(formatLoss(loss));
+    if (out === undefined || out === '-') return print(text);
+    await mkdir(dirname(out), { recursive: true });
+    await writeFile(out, text);
+    log(`Wrote ${out}.`);
+  },
+});
+
+export default exportCommand;

@@ -1,0 +1,113 @@
+import { join } from 'node:path';
+import { formatPath, isSkegError } from '@skeg/core/errors';
+import { compileModule } from '@skeg/engine/compile';
+import { valuesArbitrary } from '@skeg/engine/fuzz';
+import { type OpenModule, openModule } from '@skeg/engine/sandbox';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import fc from 'fast-check';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { run } from '#support/cli.ts';
+import { directoryWith } from '#support/files.ts';
+import { program } from '#support/programs.ts';
+import { type DescribedValues, exportValues } from './index.ts';
+import { toRe2 } from './re2.ts';
+
+let module: OpenModule;
+let described: DescribedValues;
+beforeAll(async () => {
+  module = openModule(await compileModule(join(import.meta.dirname, 'fixtures', 'module.ts')));
+  described = await module.describe();
+});
+afterAll(() => module.close());
+
+const junk = [null, true, 0, -1, 7, 1.5, -0.5, '', 'x', '/a', [], ['a'], [{}], {}, { a: 1 }, { kind: 'disk' }];
+
+/** The value with one thing below it replaced, removed or added. */
+function mutated(value: unknown, [choice = 0, ...more]: number[]): unknown {
+  const keys = typeof value === 'object' && value !== null ? Object.keys(value) : [];
+  if (keys.length === 0 || more.length === 0 || choice % 5 === 0) return junk[(choice >> 3) % junk.length];
+  const key = keys[(choice >> 3) % keys.length] as string;
+  const copy = structuredClone(value) as Record<string, unknown>;
+  if (choice % 5 === 1 && !Array.isArray(copy)) copy[choice % 2 ? key : 'zz'] = choice % 2 ? undefined : 1;
+  else copy[key] = mutated(copy[key], more);
+  return copy;
+}
+
+test('cue vet agrees with Skeg on seeded values, but for the refinements that are listed', async () => {
+  const { text, losses } = exportValues(described, 'cue');
+  const listed = losses.map(({ path }) => formatPath(path));
+  expect(listed).toContain('even');
+  expect(text).toContain('// - even: a custom refinement is not checked');
+  const [cue, cwd] = [await program('cue'), directoryWith({ 'schema.cue': text })];
+
+  const count = Number(process.env.RUNS ?? 120);
+  const fields = fc.sample(valuesArbitrary(described.schema), count).flatMap(Object.entries);
+  const choices = fc.sample(fc.array(fc.noBias(fc.nat()), { minLength: 3, maxLength: 3 }), count);
+  const verdicts = { accepted: 0, refused: 0 };
+  const disagreements: string[] = [];
+  for (const [index, choice] of choices.entries()) {
+    // One field at a time, so that no fault hides another.
+    const [key, value] = fields[(index * 7) % fields.length] as [string, unknown];
+    const input = JSON.stringify({ host: 'a.example', [key]: index % 3 === 0 ? value : mutated(value, choice) });
+    const [vet, problems] = await Promise.all([
+      run(cue, ['vet', '-c', '-d', '#Values', 'schema.cue', 'json:', '-'], {
+        cwd,
+        input,
+        env: { CUE_REGISTRY: 'none' },
+      }),
+      module.render({ name: 'web', namespace: 'shop', layers: [{ data: JSON.parse(input) }] }).then(
+        () => [],
+        (error) => (isSkegError(error) && error.problems ? error.problems : Promise.reject(error)),
+      ),
+    ]);
+    const excused = problems.length > 0 && problems.every(({ path = [] }) => listed.includes(formatPath(path)));
+    verdicts[vet.code === 0 ? 'accepted' : 'refused']++;
+    if ((vet.code === 0) !== (problems.length === 0) && !excused) {
+      disagreements.push(`${input}: ${vet.stderr.split('\n')[0]} ${problems[0]?.message ?? ''}`);
+    }
+  }
+  expect(disagreements).toEqual([]);
+  expect(Math.min(verdicts.accepted, verdicts.refused)).toBeGreaterThan(count / 5);
+});
+
+test('the JSON Schema takes a partial values file, and still refuses mistakes', () => {
+  const compile = (complete: boolean) =>
+    new Ajv2020({ strict: false, validateFormats: false }).compile(
+      JSON.parse(exportValues(described, 'jsonschema', { complete }).text),
+    );
+  const [partial, complete] = [compile(false), compile(true)];
+  for (const values of [{}, { replicas: null, level: null, route: null }, { store: { gb: 2 } }, { tls: {} }]) {
+    expect([partial(values), complete(values)], JSON.stringify(values)).toEqual([true, false]);
+  }
+  for (const values of [{ replcas: 1 }, { replicas: -1 }, { level: 'x' }, { env: [{}] }, { tls: { issuer: 1 } }]) {
+    expect(partial(values), JSON.stringify(values)).toBe(false);
+  }
+});
+
+test('the declarations accept good values and refuse bad ones under tsc', async () => {
+  const { text } = exportValues(described, 'dts');
+  expect(text).toContain('  /**\n   * Number of pods\n   * to run *\\/\n   * @default 2\n   */\n  replicas?: number;');
+  const bad = ['{}', "{ host: 'a', level: 'x' }", "{ host: 'a', replcas: 1 }", "{ host: 'a', env: [{}] }"];
+  const use = [
+    "import type { Values } from './values.js';",
+    "export const good: Values = { host: 'a', tls: {}, pair: ['a'], route: { path: '/', children: [{ path: '/' }] } };",
+    ...bad.map((values, index) => `// @ts-expect-error\nexport const bad${index}: Values = ${values};`),
+  ];
+  const cwd = directoryWith({ 'values.d.ts': text, 'use.ts': use.join('\n') });
+  const tsc = join(import.meta.dirname, '../../../../node_modules/typescript/bin/tsc');
+  expect(await run(process.execPath, [tsc, '--strict', '--noEmit', '--lib', 'es5', 'use.ts'], { cwd })).toMatchObject({
+    code: 0,
+  });
+});
+
+test.each([
+  [String.raw`^\/a\-b\.\u00e9[^]$`, String.raw`^\/a\-b\.\x{e9}(?s:.)$`],
+  [String.raw`[[\d]\p{Script=Greek}\p{Lu}`, String.raw`[\[\d]\p{Greek}\p{Lu}`],
+  [String.raw`\ud83d\ude00\u{1f600}`, String.raw`\x{1f600}\x{1f600}`],
+  ['^(?!a)', undefined],
+  [String.raw`(a)\1`, undefined],
+  ['a{1,2000}', undefined],
+  [String.raw`\p{Emoji}`, undefined],
+])('the pattern %s in Go', (pattern, expected) => {
+  expect(toRe2(pattern)).toBe(expected);
+});
