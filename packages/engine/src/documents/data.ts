@@ -9,6 +9,7 @@ const mostAliasedNodes = 1_000_000;
 interface Reading {
   readonly limits: Limits;
   readonly textKeys: boolean;
+  readonly repeatedKeys?: 'last' | undefined;
   placeAt(offset: number | undefined): Place;
 }
 
@@ -21,7 +22,7 @@ interface Anchored {
 }
 
 /** Turns a parsed document, whose scalars are all still text, into JSON data. Nothing is changed silently. */
-export function dataOf(root: unknown, { limits, textKeys, placeAt }: Reading): unknown {
+export function dataOf(root: unknown, { limits, textKeys, repeatedKeys, placeAt }: Reading): unknown {
   const anchors = new Map<string, Anchored | undefined>();
   const total = { nodes: 0, bytes: 0, aliased: 0, deepest: 0 };
   const placeOf = (node: unknown): Place => placeAt((node as Node | null)?.range?.[0]);
@@ -105,7 +106,7 @@ export function dataOf(root: unknown, { limits, textKeys, placeAt }: Reading): u
         continue;
       }
       const key = keyOf(keyNode, depth);
-      if (written.has(key)) {
+      if (written.has(key) && !repeatedKeys) {
         const { line } = placeOf(written.get(key));
         refuse(
           keyNode,

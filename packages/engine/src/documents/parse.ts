@@ -16,6 +16,8 @@ export interface ParseOptions {
   readonly limits?: Limits | undefined;
   /** Keep keys as written. kubectl makes `"true"` of the keys `on` and `y`, which suits no values file. */
   readonly textKeys?: boolean;
+  /** Let the last of two equal keys win, as Helm does, where that is otherwise an error. */
+  readonly repeatedKeys?: 'last' | undefined;
 }
 
 // The library's own messages can quote the text, which may be a secret.
@@ -31,7 +33,7 @@ const reasons: Readonly<Record<string, string>> = {
 
 /** Reads YAML, or JSON, as kubectl does. Empty documents are left out. */
 export function parseDocuments({ file, text }: Input, options: ParseOptions = {}): Document[] {
-  const { limits = defaultLimits, textKeys = false } = options;
+  const { limits = defaultLimits, textKeys = false, repeatedKeys } = options;
   const lineCounter = new LineCounter();
   const placeAt = (offset: number | undefined): Place => {
     const { line, col } = lineCounter.linePos(offset ?? 0);
@@ -51,7 +53,7 @@ export function parseDocuments({ file, text }: Input, options: ParseOptions = {}
   return parsed.flatMap(({ contents, errors: [error] }) => {
     if (error?.code === 'RESOURCE_EXHAUSTION') throw overLimit(file, 'depth', limits);
     if (error) throw syntaxError(error, placeAt(error.pos[0]), text);
-    const data = dataOf(contents, { limits, textKeys, placeAt });
+    const data = dataOf(contents, { limits, textKeys, repeatedKeys, placeAt });
     const placeOf = (path: Path, part = 'value'): Place => placeAt(offsetOf(contents, path, part === 'key'));
     return data === null ? [] : [{ data, placeOf }];
   });

@@ -2,7 +2,8 @@ import type { Manifest } from '@skeg/core';
 import type { Path, Place } from '@skeg/core/errors';
 import { isMap } from '@skeg/core/protocol';
 import { type Input, parseDocuments } from '../documents/index.ts';
-import { defaultLimits, type Limits, overLimit } from '../limits/index.ts';
+import type { ParseOptions } from '../documents/parse.ts';
+import { defaultLimits, overLimit } from '../limits/index.ts';
 import { checkObjects } from './check.ts';
 
 /** Objects, and where each was written, by index. */
@@ -18,14 +19,14 @@ export interface Manifests {
  */
 export function manifestsIn(
   inputs: readonly Input[],
-  options: { readonly limits?: Limits | undefined; readonly namespace?: string | undefined } = {},
+  options: Pick<ParseOptions, 'limits' | 'repeatedKeys'> & { readonly namespace?: string | undefined } = {},
 ): Manifests {
-  const { limits = defaultLimits, namespace } = options;
+  const { limits = defaultLimits, namespace, repeatedKeys } = options;
   const found: unknown[] = [];
   const origins: Place[] = [];
   for (const input of inputs) {
     if ((input.text.match(/^kind:/gm)?.length ?? 0) > limits.objects) throw overLimit(input.file, 'objects', limits);
-    for (const { data, placeOf } of parseDocuments(input, { limits })) {
+    for (const { data, placeOf } of parseDocuments(input, { limits, repeatedKeys })) {
       for (const [object, path] of itemsOf(data, [])) {
         found.push(object);
         origins.push(placeOf(path));

@@ -1,3 +1,4 @@
+export { chartInRepository, isChart, kustomizationAt } from './foreign.ts';
 export { checkSupported, kubeVersionOf } from './kube-version.ts';
 export { maskedObjects } from './masked.ts';
 export { contentDigest, renderCompiled } from './module.ts';

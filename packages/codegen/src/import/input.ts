@@ -1,0 +1,67 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { SkegError } from '@skeg/core/errors';
+import { type Input, parseDocuments, readInput, toYamlStream } from '@skeg/engine/documents';
+import { type Chart, type ChartOptions, chartFile, loadChart } from '@skeg/engine/helm';
+import { renderKustomization } from '@skeg/engine/kustomize';
+import { isChart, kustomizationAt } from '@skeg/engine/render';
+import { schemaOfChart } from '../chart/index.ts';
+import { schemaOfCue } from '../cue/index.ts';
+import { isRecord, readSchema, type Schema } from '../json-schema/index.ts';
+
+/** What there is to import: objects, the schema of some values, or a chart, which has both. */
+export type Importable =
+  | { readonly kind: 'manifests'; readonly inputs: readonly Input[] }
+  | { readonly kind: 'schema'; readonly schema: Schema }
+  | { readonly kind: 'chart'; readonly schema: Schema; readonly chart: Chart };
+
+export interface InputOptions extends ChartOptions {
+  /** The CUE definition to import. */
+  readonly definition?: string | undefined;
+}
+
+const schemaKeywords = ['$schema', '$ref', '$defs', 'definitions', 'properties', 'allOf', 'anyOf', 'oneOf', 'type'];
+
+/** Tells what kind of input a path, a URL or `-` is, and reads it. */
+export async function readImportable(source: string, options: InputOptions): Promise<Importable> {
+  const { definition, signal } = options;
+  if (isCue(source, definition !== undefined)) {
+    return { kind: 'schema', schema: await schemaOfCue(source, { definition, signal }) };
+  }
+  if (definition !== undefined && existsSync(source)) {
+    throw new SkegError('unknown-definition', `--definition is for CUE, and ${source} is not a .cue file or package.`);
+  }
+  if (isChart(source) || source.startsWith('oci://')) {
+    const chart = await loadChart(source, options);
+    const [schema, values] = ['values.schema.json', 'values.yaml'].map((name) => chartFile(chart, name));
+    return { kind: 'chart', chart, schema: schemaOfChart({ schema, values }) };
+  }
+  const kustomization = kustomizationAt(source);
+  if (kustomization) {
+    const { objects } = await renderKustomization(kustomization, options);
+    return { kind: 'manifests', inputs: [{ file: source, text: toYamlStream(objects) }] };
+  }
+
+  const inputs = await readInput(source, options);
+  const [only, ...others] = inputs;
+  // Manifests can be large, and are told without parsing them twice.
+  if (!only || others.length > 0 || /^apiVersion: *\S+$/m.test(only.text)) return { kind: 'manifests', inputs };
+  const [document, ...more] = parseDocuments(only, { limits: options.limits, textKeys: true });
+  const data = document?.data;
+  if (!isRecord(data) || more.length > 0 || typeof data.kind === 'string') return { kind: 'manifests', inputs };
+  if (/^values[\w.-]*\.ya?ml$/.test(basename(only.file)) && !only.file.includes('.schema.')) {
+    return { kind: 'schema', schema: schemaOfChart({ values: only }) };
+  }
+  if (schemaKeywords.some((keyword) => keyword in data)) return { kind: 'schema', schema: readSchema(data, only.file) };
+  throw new SkegError('unknown-input', `${only.file} is neither a manifest nor a JSON Schema.`, {
+    hint: 'A manifest has "apiVersion" and "kind". A JSON Schema has "$schema", "type" or "properties".',
+  });
+}
+
+function isCue(source: string, asked: boolean): boolean {
+  const found = statSync(source, { throwIfNoEntry: false });
+  if (!found?.isDirectory()) return found !== undefined && source.endsWith('.cue');
+  const names = readdirSync(source);
+  if (!names.some((name) => name.endsWith('.cue'))) return false;
+  return asked || existsSync(join(source, 'cue.mod')) || !names.some((name) => /\.(ya?ml|json)$/.test(name));
+}

@@ -1,0 +1,132 @@
+import { isDeepStrictEqual } from 'node:util';
+import { gunzipSync } from 'node:zlib';
+import type { Manifest } from '@skeg/core';
+import type { Problem } from '@skeg/core/errors';
+import { parseDocuments } from '../documents/index.ts';
+import { defaultLimits } from '../limits/index.ts';
+import { checkObjects } from '../manifests/index.ts';
+import { withScratch } from '../programs/index.ts';
+import type { Rendering } from '../render/rendering.ts';
+import { readLayers, type ValuesInput } from '../values/index.ts';
+import { type Chart, chartFile, pathFor } from './chart.ts';
+import { differences } from './differences.ts';
+import { isTest, runsOn, translateHooks } from './hooks.ts';
+import { type Output, objectsIn } from './output.ts';
+import { applySet, type ChartValues, isMap, mergeValues } from './set.ts';
+import { type TemplateRequest, templater } from './template.ts';
+import { plainValues, secretsAmong } from './values.ts';
+
+export interface ChartRequest extends Omit<TemplateRequest, 'values'> {
+  readonly values?: ValuesInput | undefined;
+  /** Leaves out the chart's test hooks. */
+  readonly skipTests?: boolean | undefined;
+}
+
+/** Renders a chart with the user's own helm. It does so twice, to find what differs each time. */
+export async function renderChart(chart: Chart, request: ChartRequest): Promise<Rendering> {
+  const { namespace, cluster, limits, signal } = request;
+  const { sets = [], ...files } = request.values ?? {};
+  const layers = (await readLayers(files, { limits, signal })).flatMap((layer) =>
+    'data' in layer ? [layer.data] : [],
+  );
+  const values = sets.reduce(applySet, layers.filter(isMap).reduce(mergeValues, {}));
+
+  const [first, second] = await withScratch(async (scratch) => {
+    const template = await templater(await pathFor(chart, scratch), scratch, { ...request, values });
+    const runs = [template(), template()] as const;
+    // Both must have ended before their directory goes.
+    await Promise.allSettled(runs);
+    return Promise.all(runs);
+  });
+  const read = (text: string) =>
+    objectsIn(text, chart, limits).filter(({ object }) => !(request.skipTests && isTest(object)));
+  const rendered = read(first.text);
+  const installed = cluster?.installed ?? false;
+  const translated = translateHooks(
+    rendered.map(({ object }) => object),
+    installed,
+  );
+  const about = ({ object, origin }: Output, message: string): Problem => ({
+    place: origin,
+    message: `${object.kind}/${object.metadata.name}: ${message}`,
+  });
+  const warnings = [
+    ...first.warnings.map((message) => ({ message })),
+    ...translated.warnings.map(({ index, message }) => about(rendered[index] as Output, message)),
+  ];
+
+  // Until it is installed, a chart that keeps its passwords with `lookup` has nothing to find.
+  if (first.text !== second.text && (installed || !usesLookup(chart))) {
+    const changing = differences(
+      rendered.map(({ object }) => object),
+      read(second.text).map(({ object }) => object),
+    );
+    for (const [index, output] of rendered.entries()) {
+      const [paths, object] = [changing.get(output.object), translated.objects[index]];
+      if (!paths || !object || !runsOn(object, 'upgrade')) continue;
+      const fields = paths.slice(0, 5).join(', ') + (paths.length > 5 ? ' and more' : '');
+      const advice = 'Give it a fixed value, or have the chart keep it with lookup.';
+      warnings.push(about(output, `renders differently each time (${fields}), so every apply changes it. ${advice}`));
+    }
+  }
+
+  const outputs = withoutRepeats(
+    rendered.flatMap(({ origin }, index) => {
+      const object = translated.objects[index];
+      return object ? [{ object, origin }] : [];
+    }),
+    installed ? 'upgrade' : 'install',
+    namespace,
+  );
+  const origins = outputs.map(({ origin }) => origin);
+  const objects = checkObjects(
+    outputs.map(({ object }) => object),
+    origins,
+    { limits: limits ?? defaultLimits, namespace },
+  );
+  const givenValues = plainValues(values);
+  const effective = withoutNulls(mergeValues(defaultsOf(chart), givenValues));
+  const secrets = secretsAmong(givenValues, objects);
+  return {
+    source: chart.source,
+    objects,
+    origins,
+    givenValues,
+    values: effective,
+    secretPaths: secretsAmong(effective, objects).map(({ path }) => path),
+    secrets: secrets.map(({ value }) => String(value)),
+    warnings,
+  };
+}
+
+/** Subcharts may ship the same CRD, and a hook may be written once for each event. */
+function withoutRepeats(outputs: readonly Output[], event: string, namespace: string): Output[] {
+  const identity = ({ apiVersion, kind, metadata }: Manifest) =>
+    [apiVersion.split('/').slice(0, -1), kind, metadata.namespace ?? namespace, metadata.name].join('/');
+  const chosen = new Map<string, Output>();
+  const clashing: Output[] = [];
+  for (const output of outputs) {
+    const other = chosen.get(identity(output.object))?.object;
+    if (!other || !runsOn(other, event)) chosen.set(identity(output.object), output);
+    else if (runsOn(output.object, event) && !isDeepStrictEqual(other, output.object)) clashing.push(output);
+  }
+  return [...chosen.values(), ...clashing];
+}
+
+function usesLookup({ files }: Chart): boolean {
+  return [...files].some(([name, data]) => {
+    if (/^charts\/.*\.tgz$/.test(name)) return /\blookup\s+["$]/.test(gunzipSync(data).toString());
+    return name.includes('templates/') && /\blookup\s+["$]/.test(data.toString());
+  });
+}
+
+function defaultsOf(chart: Chart): ChartValues {
+  const input = chartFile(chart, 'values.yaml');
+  const data = input && parseDocuments(input, { repeatedKeys: 'last' })[0]?.data;
+  return isMap(data) ? data : {};
+}
+
+function withoutNulls(values: ChartValues): ChartValues {
+  const present = Object.entries(values).filter(([, value]) => value !== null);
+  return Object.fromEntries(present.map(([key, value]) => [key, isMap(value) ? withoutNulls(value) : value]));
+}

@@ -1,0 +1,100 @@
+import { mkdtemp, readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createMasker } from '@skeg/kube/mask';
+import type { ReadOptions } from '../documents/index.ts';
+import { defaultLimits, overLimit } from '../limits/index.ts';
+import { runProgram } from '../programs/index.ts';
+import { ChartError } from './error.ts';
+import { helmMessage, helmWarnings } from './messages.ts';
+import type { ChartValues } from './set.ts';
+import { maskableTexts, valuesForHelm } from './values.ts';
+
+/** The cluster that a chart is rendered for, chosen as for kubectl. */
+export interface ClusterView {
+  readonly kubeconfig?: string | undefined;
+  readonly context?: string | undefined;
+  readonly as?: string | undefined;
+  readonly asGroups?: readonly string[] | undefined;
+  /** Whether the instance is there already, so that this is an upgrade. */
+  readonly installed: boolean;
+}
+
+export interface TemplateRequest extends ReadOptions {
+  readonly name: string;
+  readonly namespace: string;
+  readonly values: ChartValues;
+  readonly kubeVersion?: string | undefined;
+  /** Without it Helm contacts no cluster. */
+  readonly cluster?: ClusterView | undefined;
+  readonly skipCrds?: boolean | undefined;
+}
+
+/** Helm's output, in which each document follows a `# Source:` line, and its warnings. */
+export interface Templated {
+  readonly text: string;
+  readonly warnings: readonly string[];
+}
+
+// Skeg does not read these, so with them Helm would look at another cluster, or as another user.
+const env = Object.fromEntries(
+  ['APISERVER', 'ASGROUPS', 'ASUSER', 'CAFILE', 'CONTEXT', 'INSECURE_SKIP_TLS_VERIFY', 'TLS_SERVER_NAME', 'TOKEN']
+    .map((name) => `HELM_KUBE${name}`)
+    .concat('HELM_DEBUG')
+    .map((name) => [name, undefined]),
+);
+
+/** Gives a function that runs `helm template` on the chart at `path`. `scratch` is an empty, private directory. */
+export async function templater(
+  path: string,
+  scratch: string,
+  request: TemplateRequest,
+): Promise<() => Promise<Templated>> {
+  const { name, namespace, values, kubeVersion, cluster, skipCrds, limits = defaultLimits, signal } = request;
+  const { input, args: valueArgs } = valuesForHelm(values);
+  const args = [
+    ...['template', name, path, `--namespace=${namespace}`, ...valueArgs],
+    ...(skipCrds ? [] : ['--include-crds']),
+    ...(cluster ? await clusterArgs(cluster, request) : kubeVersion ? [`--kube-version=${kubeVersion}`] : []),
+  ];
+  return async () => {
+    // With a cluster, Helm checks what it prints as if it were to install it: it would refuse Skeg's own objects, and
+    // resources whose CRDs come with them. What it writes to a directory it does not check.
+    const directory = cluster && (await mkdtemp(join(scratch, 'out-')));
+    const all = directory ? [...args, `--output-dir=${directory}`] : args;
+    const { succeeded, stdout, stderr } = await runProgram('helm', all, { input, env, limits, signal });
+    const masker = createMasker(maskableTexts(values));
+    if (!succeeded)
+      throw new ChartError('chart-failed', `helm could not render the chart: ${masker.text(helmMessage(stderr))}`);
+    const text = directory ? await textBelow(directory) : stdout;
+    if (text.length > limits.size) throw overLimit('The output of helm', 'size', limits);
+    return { text: text.replaceAll('\r\n', '\n'), warnings: helmWarnings(stderr) };
+  };
+}
+
+async function clusterArgs(cluster: ClusterView, { limits, signal }: ReadOptions): Promise<string[]> {
+  const { stdout } = await runProgram('helm', ['version', '--template={{.Version}}'], { limits, signal });
+  const [major = 0, minor = 0] = stdout.match(/\d+/g)?.map(Number) ?? [];
+  if (major < 3 || (major === 3 && minor < 13)) {
+    throw new ChartError('chart-failed', `helm ${stdout.trim()} cannot show a chart the cluster.`, {
+      hint: 'Install Helm 3.13 or later.',
+    });
+  }
+  const flags = { kubeconfig: cluster.kubeconfig, 'kube-context': cluster.context, 'kube-as-user': cluster.as };
+  return [
+    '--dry-run=server',
+    // Helm 3 reads the cluster's capabilities only with this, and Helm 4 refuses it.
+    ...(major === 3 ? ['--validate'] : []),
+    ...(cluster.installed ? ['--is-upgrade'] : []),
+    ...Object.entries(flags).flatMap(([flag, value]) => (value ? [`--${flag}=${value}`] : [])),
+    ...(cluster.asGroups ?? []).map((group) => `--kube-as-group=${group}`),
+  ];
+}
+
+async function textBelow(directory: string): Promise<string> {
+  let text = '';
+  for (const entry of (await readdir(directory, { withFileTypes: true })).sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    const path = join(directory, entry.name);
+    text += entry.isDirectory() ? await textBelow(path) : await readFile(path, 'utf8');
+  }
+  return text;
+}

@@ -1,0 +1,63 @@
+import { dirname, resolve } from 'node:path';
+import { SkegError } from '@skeg/core/errors';
+import { shownPath } from '../documents/index.ts';
+import { manifestsIn } from '../manifests/index.ts';
+import { ProgramError, runProgram } from '../programs/index.ts';
+import { contentDigest } from '../render/module.ts';
+import type { Rendering } from '../render/rendering.ts';
+import type { RenderRequest } from '../render/request.ts';
+
+/** Builds a kustomization, given by its file, with the user's own kustomize, or else with the one in kubectl. */
+export async function renderKustomization(
+  source: string,
+  { namespace, values, limits, signal }: Partial<RenderRequest> = {},
+): Promise<Rendering> {
+  if (values?.files?.length || values?.sets?.length) {
+    throw new SkegError('invalid-values', 'A kustomization takes no values, so -f and --set would have no effect.', {
+      hint: 'Leave them out, and make the change in an overlay.',
+    });
+  }
+  const path = resolve(source);
+  const [directory, file] = [dirname(path), shownPath(path)];
+  const { succeeded, stdout, stderr } = await runProgram('kustomize', ['build', directory], { limits, signal }).catch(
+    (missing: unknown) => {
+      if (!(missing instanceof ProgramError) || process.env.SKEG_KUSTOMIZE) throw missing;
+      return runProgram('kubectl', ['kustomize', directory], { limits, signal }).catch((error: unknown) => {
+        throw error instanceof ProgramError ? missing : error;
+      });
+    },
+  );
+  if (!succeeded) {
+    const reason = withoutSecrets(stderr.replace(/^# Warning.*\n/gm, '').replace(/^error: /i, '')).trim();
+    throw new SkegError('kustomize-failed', `kustomize could not build it: ${reason}`, {
+      place: { file },
+      hint: /--enable-(helm|alpha-plugins|exec)|plugins disabled|security; file/.test(stderr)
+        ? 'Skeg runs kustomize with no flags. Run it yourself, and pipe its output to skeg with - as the source.'
+        : undefined,
+    });
+  }
+  const { objects } = manifestsIn([{ file: `the output of ${file}`, text: stdout }], { limits, namespace });
+  return {
+    source: {
+      kind: 'kustomization',
+      reference: directory,
+      digest: contentDigest([stdout]),
+    },
+    objects,
+    origins: objects.map(() => ({ file })),
+    givenValues: {},
+    values: {},
+    secretPaths: [],
+    secrets: [],
+    warnings: (stderr.match(/(?<=^# Warning: ).*/gm) ?? []).map((message) => ({ message, place: { file } })),
+  };
+}
+
+/** kustomize quotes a generator's literals, a patch, or a whole object, when it finds fault with one. */
+function withoutSecrets(message: string): string {
+  return message
+    .replace(/literal sources \[.*\]/gs, 'literal sources')
+    .replace(/(invalid literal source) .*(, expected)/gs, '$1$2')
+    .replace(/"(data|stringData)":\{(?:"(?:\\.|[^"\\])*"|[^"}])*\}/g, '"$1":{…}')
+    .replace(/\[patch: "(?:\\.|[^"\\])*"\]/g, '[patch: …]');
+}
