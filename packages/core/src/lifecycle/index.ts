@@ -5,5 +5,5 @@ export {
   type GeneratedValue,
   generateKeys,
 } from './generated.ts';
-export { type LifecycleOptions, lifecycle, versioned } from './lifecycle.ts';
+export { type LifecycleOptions, lifecycle, type RunKind, versioned } from './lifecycle.ts';
 export { asTest, inStage, type Stage } from './stage.ts';

@@ -1,6 +1,9 @@
 import type { IConstruct } from 'constructs';
 import { annotate } from './annotate.ts';
 
+/** An install is any apply before the first that succeeds. An upgrade is a later one that changes the objects. */
+export type RunKind = 'install' | 'upgrade' | 'rollback';
+
 /** How Skeg treats an object over the life of an instance. Each option is an annotation under `skeg.dev/`. */
 export interface LifecycleOptions {
   /**
@@ -14,10 +17,10 @@ export interface LifecycleOptions {
    */
   readonly createOnly?: boolean;
   /**
-   * Apply the object only in the first install, or only in upgrades. Rollbacks skip it.
+   * Apply the object only in these runs, and leave it as it is in others. A Job runs again in each.
    * @default - it is always applied
    */
-  readonly onlyOn?: 'install' | 'upgrade';
+  readonly onlyOn?: RunKind | readonly RunKind[];
   /**
    * Delete the object once the apply has succeeded. A Job does not run again until it changes.
    * @default false
@@ -65,7 +68,7 @@ export function lifecycle<T extends IConstruct>(scope: T, options: LifecycleOpti
   annotate('lifecycle()', scope, {
     prune: options.prune?.toString(),
     'create-only': options.createOnly?.toString(),
-    'only-on': options.onlyOn,
+    'only-on': options.onlyOn?.toString(),
     'delete-after-success': options.deleteAfterSuccess?.toString(),
     rerun: options.rerun?.toString(),
     wait: options.wait?.toString(),

@@ -7,9 +7,11 @@ export {
   type InstanceStatus,
   type InventoryEntry,
   instanceStatus,
+  isInstalled,
   type LockHolder,
   lastDeployed,
   type RecordedSource,
   type RecordedValues,
   type Revision,
 } from './record.ts';
+export { maskedValues } from './values.ts';

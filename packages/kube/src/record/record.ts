@@ -27,6 +27,8 @@ export interface RecordedValues {
   readonly secrets: readonly string[];
 }
 
+export const noValues: RecordedValues = { given: {}, effective: {}, secretPaths: [], secrets: [] };
+
 /** Points at compressed data that is kept in Secrets of its own. */
 export interface Chunks {
   readonly digest: string;
@@ -118,4 +120,9 @@ export function instanceStatus(record: InstanceRecord, now: number = Date.now())
 /** The latest revision that succeeded. */
 export function lastDeployed(history: readonly Revision[]): Revision | undefined {
   return history.findLast(({ status }) => status === 'deployed');
+}
+
+/** Whether an apply would be an upgrade. After a first install that failed, the next is still an install. */
+export function isInstalled(record: InstanceRecord | undefined): boolean {
+  return lastDeployed(record?.history ?? []) !== undefined;
 }

@@ -1,0 +1,49 @@
+import { planRollback, rollbackInstance } from '@skeg/kube/apply';
+import { checkPermitted } from '@skeg/kube/plan';
+import { requireRecord } from '@skeg/kube/record';
+import { type Command, command } from '../frame/command.ts';
+import { parseCount } from '../options/amounts.ts';
+import {
+  dataLossOption,
+  diffOption,
+  planOptions,
+  planOptionsFrom,
+  runOptions,
+  runOptionsFrom,
+} from '../options/apply.ts';
+import { clusterOptions, connectCluster } from '../options/cluster.ts';
+import { formatOption } from '../options/format.ts';
+import { instanceArgument } from '../options/instance.ts';
+import { showApply } from '../terminal/apply.ts';
+import { printPlan } from '../terminal/plan.ts';
+
+const rollback: Command = command({
+  summary: 'Go back to an earlier revision',
+  description:
+    'Applies the objects that the cluster keeps of that revision, as a new one. It needs no source or registry.',
+  args: {
+    ...instanceArgument,
+    revision: { optional: true, description: 'Its number (default: the last that succeeded before the latest)' },
+  },
+  options: { ...diffOption, ...runOptions, ...planOptions, ...dataLossOption, ...formatOption, ...clusterOptions },
+  examples: [
+    ['Undo the last upgrade', 'skeg rollback web -n shop'],
+    ['See what going back to revision 3 would change', 'skeg rollback web 3 --dry-run'],
+  ],
+  async run({ args, options, signal }) {
+    const revision = args.revision === undefined ? undefined : parseCount('REVISION', args.revision);
+    const settings = { ...planOptionsFrom(options), ...runOptionsFrom(options), revision, signal };
+    const client = await connectCluster(options, signal);
+    const instance = { name: args.name, namespace: client.target.namespace };
+    if (!options['dry-run']) {
+      return showApply(client, options, signal, (display) =>
+        rollbackInstance(client, instance, { ...settings, ...display }),
+      );
+    }
+    const plan = await planRollback(client, await requireRecord(client, instance, signal), settings);
+    printPlan(plan, options.output);
+    checkPermitted(plan);
+  },
+});
+
+export default rollback;

@@ -1,0 +1,45 @@
+import { checkResource } from '@skeg/engine/resource-check';
+import type { ApplyOptions } from '@skeg/kube/apply';
+import type { Options } from '../frame/command.ts';
+import { parseCount, parseDuration } from './amounts.ts';
+
+export const dataLossOption = {
+  'allow-data-loss': { description: 'Also delete volume claims, volumes, CRDs and Namespaces' },
+} as const;
+
+/** The flags that decide what a plan may do. */
+export const planOptions = {
+  force: { description: 'Delete and recreate an object whose immutable field changes, or a Job that failed' },
+  adopt: { description: 'Take over existing objects from kubectl, Helm or another instance' },
+
+  history: { value: 'N', default: '10', description: 'How many revisions to keep' },
+} as const;
+
+/** The flags of a command that changes the cluster. */
+export const runOptions = {
+  yes: { short: 'y', description: 'Do not ask on a terminal' },
+  'dry-run': { description: 'Show what would change, and change nothing' },
+  'no-wait': { description: 'Do not wait for objects to be ready or gone' },
+  timeout: { value: 'DURATION', default: '5m', description: 'How long to wait' },
+} as const;
+
+export const diffOption = {
+  diff: { description: 'Show the fields that change, then go on' },
+} as const;
+
+export function planOptionsFrom(
+  options: Options<typeof planOptions & typeof dataLossOption> & { 'allow-empty'?: boolean },
+): ApplyOptions {
+  return {
+    force: options.force,
+    adopt: options.adopt,
+    allowDataLoss: options['allow-data-loss'],
+    allowEmpty: options['allow-empty'],
+    historyLimit: parseCount('--history', options.history),
+    checkResource,
+  };
+}
+
+export function runOptionsFrom(options: Options<typeof runOptions>): Pick<ApplyOptions, 'wait' | 'timeout'> {
+  return { wait: !options['no-wait'], timeout: parseDuration('--timeout', options.timeout) };
+}

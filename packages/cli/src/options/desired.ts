@@ -1,0 +1,34 @@
+import type { KubeClient } from '@skeg/kube/client';
+import type { Desired } from '@skeg/kube/plan';
+import { readRecord } from '@skeg/kube/record';
+import type { Options } from '../frame/command.ts';
+import type { clusterOptions } from './cluster.ts';
+import { renderSource, type SourceInvocation } from './source.ts';
+
+/** What diff and apply add to the flags of a source. */
+export const desiredOptions = {
+  'reuse-values': { description: 'Start from the values of the latest revision' },
+  'allow-empty': { description: 'Prune everything if the source has no objects' },
+} as const;
+
+interface DesiredInvocation extends Pick<SourceInvocation, 'args' | 'signal'> {
+  readonly options: SourceInvocation['options'] & Options<typeof desiredOptions & typeof clusterOptions>;
+}
+
+/** Renders a command line's source for its cluster. */
+export async function renderDesired(
+  client: KubeClient,
+  { args, options, signal }: DesiredInvocation,
+): Promise<Desired> {
+  const instance = { name: args.name, namespace: client.target.namespace };
+  const [kubeVersion, record] = await Promise.all([
+    client.version({ signal }),
+    options['reuse-values'] ? readRecord(client, instance, signal) : undefined,
+  ]);
+  const { objects, source, givenValues, values, secretPaths, secrets } = await renderSource({
+    ...{ args, options, kubeVersion, signal },
+    namespace: instance.namespace,
+    baseValues: record?.values.given,
+  });
+  return { ...instance, objects, source, values: { given: givenValues, effective: values, secretPaths, secrets } };
+}

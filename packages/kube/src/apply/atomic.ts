@@ -1,0 +1,92 @@
+import { identityOf, type KubeClient } from '../client/index.ts';
+import { KubeError } from '../error.ts';
+import type { Lock } from '../lock/lock.ts';
+import { checkPermitted } from '../plan/describe.ts';
+import { planRevision } from '../plan/make.ts';
+import type { Action, Plan, PlanOptions } from '../plan/plan.ts';
+import { lastDeployed, type Revision } from '../record/index.ts';
+import { recordRef } from '../record/secrets.ts';
+import { eraseRecord, removalsOf } from './delete.ts';
+import { execute } from './execute.ts';
+import type { RunOptions } from './options.ts';
+import { prune } from './remove.ts';
+import { Run } from './run.ts';
+
+type Options = PlanOptions & RunOptions;
+
+/** Undoes a plan that failed, under the same lock. Resolves to the error to throw, which tells of both. */
+export async function undo(
+  client: KubeClient,
+  lock: Lock,
+  plan: Plan,
+  failure: unknown,
+  options: Options,
+): Promise<unknown> {
+  const history = plan.record?.history ?? [];
+  const good = lastDeployed(history);
+  // A failed correction of drift has nothing earlier to go back to.
+  if (!(failure instanceof KubeError) || (good && !plan.isNewRevision && good === history.at(-1))) return failure;
+  const telling = (code: 'rolled-back' | 'apply-failed', hint: string): KubeError =>
+    new KubeError(code, failure.message, { problems: failure.problems, hint, cause: failure });
+
+  options.onEvent?.({ type: 'undoing', revision: good?.number });
+  try {
+    if (!good) {
+      await removeCreated(client, lock, plan, options);
+      return telling('rolled-back', 'The install has been undone.');
+    }
+    const { number } = await restore(client, lock, plan, good, options);
+    return telling(
+      'rolled-back',
+      `${plan.name} has been rolled back to revision ${good.number}, as revision ${number}.`,
+    );
+  } catch (error) {
+    if (!(error instanceof KubeError)) return error;
+    const reasons = [error.message, ...(error.problems ?? []).map(({ message }) => message)];
+    return telling('apply-failed', `Undoing it failed too: ${reasons.join('\n')}`);
+  }
+}
+
+function idsWith(wanted: Action, { changes }: Plan): Set<string> {
+  return new Set(changes.filter(({ action }) => action === wanted).map(({ target }) => target.id));
+}
+
+async function restore(
+  client: KubeClient,
+  lock: Lock,
+  plan: Plan,
+  good: Revision,
+  options: Options,
+): Promise<Revision> {
+  const created = idsWith('create', plan);
+  const known = new Set(plan.record?.inventory.map(identityOf));
+  // What was adopted in this run is let go again, or the next apply of the old source would prune it.
+  const inventory = lock.record.inventory.filter(
+    (entry) => known.has(identityOf(entry)) || created.has(identityOf(entry)),
+  );
+  const back = await planRevision(
+    client,
+    { ...lock.record, inventory },
+    {
+      ...options,
+      adopt: false,
+      revision: good.number,
+      forced: idsWith('replace', plan),
+      spared: new Set([...known].filter((id) => !created.has(id))),
+    },
+  );
+  checkPermitted(back);
+  return execute(client, lock, back, options);
+}
+
+async function removeCreated(client: KubeClient, lock: Lock, plan: Plan, options: Options): Promise<void> {
+  const run = new Run(client, plan, options, lock);
+  const created = idsWith('create', plan);
+  const staying = lock.record.inventory.filter((entry) => !created.has(identityOf(entry)));
+  const entries = lock.record.inventory.filter((entry) => created.has(identityOf(entry)));
+  const removals = await removalsOf(client, plan, entries, { ...options, staying: [...staying, recordRef(plan)] });
+  await prune(run, removals);
+  if (!plan.record?.inventory.length) return eraseRecord(run, lock);
+  const retained = removals.filter((removal) => removal.retained).map(({ entry }) => entry);
+  await lock.save({ ...lock.record, inventory: [...staying, ...retained] }, run.signal);
+}

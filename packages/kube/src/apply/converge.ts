@@ -1,0 +1,105 @@
+import { isApiError, type KubeClient } from '../client/index.ts';
+import { isNamespace } from '../desired/kinds.ts';
+import { KubeError } from '../error.ts';
+import { Lock } from '../lock/lock.ts';
+import { readUnlocked } from '../lock/wait.ts';
+import { changesObjects, checkPermitted } from '../plan/describe.ts';
+import { departuresFrom, type Expectations, expectationsOf } from '../plan/expectations.ts';
+import type { Plan, PlanOptions } from '../plan/plan.ts';
+import type { Instance, InstanceRecord } from '../record/index.ts';
+import type { StoredRecord } from '../record/read.ts';
+import { recordRef } from '../record/secrets.ts';
+import { undo } from './atomic.ts';
+import { changesAnything, execute } from './execute.ts';
+import { declined, defaultTimeout, type RunOptions } from './options.ts';
+import { prune } from './remove.ts';
+import { Run } from './run.ts';
+import { Unready } from './unready.ts';
+import { writeObject } from './write.ts';
+
+export interface ApplyOptions extends PlanOptions, RunOptions {
+  /** On failure, go back to the last deployed revision. Only what this run created is deleted. */
+  readonly atomic?: boolean | undefined;
+  /** Asked before any object is changed. It is asked again if the cluster has changed while it was open. */
+  readonly confirm?: ((plan: Plan) => Promise<boolean>) | undefined;
+}
+
+/** The outcome of an apply or a rollback that succeeded. */
+export interface ApplyResult {
+  readonly plan: Plan;
+  readonly revision: number;
+  /** False if nothing at all was written. */
+  readonly changed: boolean;
+}
+
+/** Plans without the lock, takes it if there is something to change, and starts over if the record has moved. */
+export async function converge(
+  client: KubeClient,
+  instance: Instance,
+  operation: 'apply' | 'rollback',
+  planFor: (record: InstanceRecord | undefined) => Promise<Plan>,
+  options: ApplyOptions,
+): Promise<ApplyResult> {
+  const { signal, onEvent, confirm, timeout = defaultTimeout } = options;
+  const run = new Run(client, instance, options);
+  let approved: Expectations | undefined;
+  for (;;) {
+    const stored = await readUnlocked(client, instance, { timeout, signal, onEvent });
+    const plan = await planFor(stored?.record).catch(async (error) => {
+      // What another run did meanwhile may be all that is wrong.
+      if (!(error instanceof KubeError) || !(await hasMoved(run, stored))) throw error;
+    });
+    if (!plan) continue;
+    const isApproved = approved !== undefined && departuresFrom(approved, plan).length === 0;
+    if (!isApproved) onEvent?.({ type: 'planned', plan });
+    checkPermitted(plan);
+
+    if (!changesAnything(plan, run.waits)) {
+      await new Unready(run, plan).all();
+      await prune(run, plan.removals);
+      return { plan, revision: stored?.record.history.at(-1)?.number ?? 0, changed: false };
+    }
+    if (confirm && !isApproved && changesObjects(plan)) {
+      if (!(await confirm(plan))) throw declined();
+      // The question may have been open for hours.
+      approved = expectationsOf(plan);
+      continue;
+    }
+
+    if (plan.createsNamespace) await createNamespace(run, plan);
+    const lock = await Lock.acquire(client, stored ?? unrecorded(plan), operation, signal);
+    if (!lock) continue;
+    try {
+      return { plan, revision: (await execute(client, lock, plan, options)).number, changed: true };
+    } catch (error) {
+      const stopped = signal?.aborted || lock.lost.aborted;
+      throw options.atomic && !stopped ? await undo(client, lock, plan, error, options) : error;
+    } finally {
+      await lock.release();
+    }
+  }
+}
+
+async function hasMoved({ client, instance, signal }: Run, stored: StoredRecord | undefined): Promise<boolean> {
+  const secret = await client.get(recordRef(instance), { metadataOnly: true, retries: 0, signal }).catch(() => null);
+  return secret !== null && secret?.metadata.resourceVersion !== stored?.resourceVersion;
+}
+
+function unrecorded({ name, namespace, desired: { source, values } }: Plan): StoredRecord {
+  const record = { name, namespace, source, values, history: [], inventory: [], generated: {} };
+  return { record, uid: undefined, resourceVersion: undefined, spilled: undefined };
+}
+
+/** The record needs its namespace. If that is one of the objects, its labels make it the instance's from the start. */
+async function createNamespace(run: Run, plan: Plan): Promise<void> {
+  const name = plan.namespace;
+  const own = plan.changes.find(({ ref, action }) => action === 'create' && isNamespace(ref) && ref.name === name);
+  if (own) return void (await writeObject(run, plan, own));
+  const type = { apiVersion: 'v1', kind: 'Namespace' };
+  try {
+    await run.client.create({ ...type, metadata: { name } }, { signal: run.signal });
+    run.emit({ type: 'written', action: 'create', ref: { ...type, name } });
+  } catch (error) {
+    if (!isApiError(error, 409)) throw error;
+  }
+}

@@ -1,0 +1,111 @@
+import { isApiError, type KubeClient, type ObjectRef } from '../client/index.ts';
+import { isNamespace } from '../desired/kinds.ts';
+import { Lock } from '../lock/lock.ts';
+import { readUnlocked } from '../lock/wait.ts';
+import type { Removal } from '../plan/plan.ts';
+import { planRemovals } from '../plan/removals.ts';
+import { Survey } from '../plan/survey.ts';
+import { waitUntilGone } from '../readiness/index.ts';
+import { belongsTo, type Instance, type InstanceRecord, type InventoryEntry, requireRecord } from '../record/index.ts';
+import { notInstalled } from '../record/read.ts';
+import { noValues } from '../record/record.ts';
+import { declined, defaultTimeout, type RunOptions } from './options.ts';
+import { deleteObject, prune } from './remove.ts';
+import { Run } from './run.ts';
+
+export interface DeleteOptions extends RunOptions {
+  /** Asked before anything is deleted. */
+  readonly confirm?: ((removals: readonly Removal[]) => Promise<boolean>) | undefined;
+}
+
+/** Works out what a delete would do. It writes nothing. */
+export async function planDelete(client: KubeClient, instance: Instance, options: RunOptions = {}): Promise<Removal[]> {
+  const { inventory } = await requireRecord(client, instance, options.signal);
+  return removalsOf(client, instance, inventory, { ...options, staying: [] });
+}
+
+/** Deletes an instance's objects in the reverse of their order, and then its record. Resolves to each object's fate. */
+export async function deleteInstance(
+  client: KubeClient,
+  instance: Instance,
+  options: DeleteOptions = {},
+): Promise<Removal[]> {
+  const { signal, onEvent, confirm, timeout = defaultTimeout } = options;
+  for (;;) {
+    const stored = await readUnlocked(client, instance, { timeout, signal, onEvent });
+    const finished = !stored || (stored.record.deleting && stored.record.history.length === 0);
+    if (finished && (await awaitOwnNamespace(new Run(client, instance, options)))) return [];
+    if (!stored) throw notInstalled(instance);
+
+    const removals = await removalsOf(client, instance, stored.record.inventory, { ...options, staying: [] });
+    if (confirm && !(await confirm(removals))) throw declined();
+    const lock = await Lock.acquire(client, stored, 'delete', signal);
+    if (!lock) continue;
+    try {
+      await remove(new Run(client, instance, options, lock), lock, removals, options);
+      return removals;
+    } finally {
+      await lock.release();
+    }
+  }
+}
+
+/** What becomes of these entries if they leave the instance. */
+export async function removalsOf(
+  client: KubeClient,
+  instance: Instance,
+  entries: readonly InventoryEntry[],
+  options: RunOptions & { readonly staying: readonly ObjectRef[] },
+): Promise<Removal[]> {
+  const survey = await Survey.take(
+    client,
+    instance,
+    entries.map((ref) => ({ ref, whole: 'likely' })),
+    options.signal,
+  );
+  return planRemovals(client, instance, entries, survey, options);
+}
+
+async function remove(run: Run, lock: Lock, removals: readonly Removal[], options: RunOptions): Promise<void> {
+  const { instance, signal } = run;
+  const home = removals.find(
+    ({ action, ref }) => action === 'prune' && isNamespace(ref) && ref.name === instance.namespace,
+  );
+  await lock.save({ ...lock.record, deleting: true }, signal);
+  await prune(
+    run,
+    removals.filter((removal) => removal !== home),
+  );
+  if (!home) return eraseRecord(run, lock);
+
+  // The namespace takes the record with it. Were the record to go first, a killed run would leave the namespace behind.
+  await lock.save({ ...emptied(lock.record), inventory: [home.entry] }, signal);
+  await deleteObject(run, home.ref, home.found?.uid, false);
+  run.emit({ type: 'written', action: 'prune', ref: home.ref });
+  await lock.release();
+  await awaitOwnNamespace(new Run(run.client, instance, { ...options, timeout: run.remaining }));
+}
+
+/** Deletes the record and its chunks, in an order that leaves it readable at every moment. */
+export async function eraseRecord({ signal }: Run, lock: Lock): Promise<void> {
+  await lock.save(emptied(lock.record), signal);
+  await lock.sweep(signal);
+  await lock.deleteRecord(signal);
+}
+
+function emptied(record: InstanceRecord): InstanceRecord {
+  return { ...record, values: noValues, history: [], inventory: [], generated: {}, deleting: true };
+}
+
+/** Whether all that is left of the instance is its own namespace, which is being deleted. If so, waits for that. */
+async function awaitOwnNamespace(run: Run): Promise<boolean> {
+  const { client, instance, signal } = run;
+  const ref = { apiVersion: 'v1', kind: 'Namespace', name: instance.namespace };
+  const namespace = await client.get(ref, { metadataOnly: true, signal }).catch((error) => {
+    if (!isApiError(error, 403)) throw error;
+  });
+  if (!namespace?.metadata.deletionTimestamp || !belongsTo(namespace, instance)) return false;
+  if (run.waits)
+    await run.waiting((options) => waitUntilGone(client, [{ ...ref, uid: namespace.metadata.uid }], options));
+  return true;
+}

@@ -1,0 +1,94 @@
+import { isDeepStrictEqual } from 'node:util';
+import { identityOf, type KubeClient } from '../client/index.ts';
+import { KubeError } from '../error.ts';
+import type { Lock } from '../lock/lock.ts';
+import { changesObjects } from '../plan/describe.ts';
+import type { Plan } from '../plan/plan.ts';
+import { encode } from '../record/format.ts';
+import { type InstanceRecord, type InventoryEntry, lastDeployed, type Revision } from '../record/index.ts';
+import { writeChunks } from '../record/secrets.ts';
+import { Journal } from './journal.ts';
+import type { RunOptions } from './options.ts';
+import { Run } from './run.ts';
+import { carryOut, isDeletedAfterSuccess } from './steps.ts';
+
+// How long a run that has failed or been interrupted may take to record what it did.
+const farewell = 10_000;
+
+/** Whether a plan changes anything, in the cluster or in the record. If not, no lock is needed. */
+export function changesAnything(plan: Plan, waits: boolean): boolean {
+  const { record, changes, isNewRevision } = plan;
+  if (!record || isNewRevision || record.lock || record.deleting || record.history.at(-1)?.status !== 'deployed')
+    return true;
+  if (changesObjects(plan) || (waits && changes.some(isDeletedAfterSuccess))) return true;
+  const journal = new Journal(plan);
+  const facts = (inventory: readonly InventoryEntry[]): string =>
+    inventory
+      .map((entry) => [identityOf(entry), entry.uid, entry.hash, entry.retained, entry.unfinished].join())
+      .sort()
+      .join('\n');
+  return (
+    facts(journal.inventory) !== facts(record.inventory) || !isDeepStrictEqual(journal.generated, record.generated)
+  );
+}
+
+/** Carries out a plan under its instance's lock, and records how it went. */
+export async function execute(client: KubeClient, lock: Lock, plan: Plan, options: RunOptions): Promise<Revision> {
+  const run = new Run(client, plan, options, lock);
+  const journal = new Journal(plan);
+  const revision = await revisionOf(run, plan);
+  const save = (outcome: Revision, inventory: InventoryEntry[], signal: AbortSignal): Promise<void> =>
+    lock.save(recordOf(plan, outcome, inventory, journal), signal);
+  const checkpoint = (): Promise<void> => save(revision, journal.intent, run.signal);
+
+  try {
+    await checkpoint();
+    await carryOut(run, plan, journal, checkpoint);
+  } catch (error) {
+    // Correcting drift makes no new revision, and a failure of it does not undo the old success.
+    const failed = !run.signal.aborted && revision.status !== 'deployed';
+    const message = error instanceof KubeError ? error.message.slice(0, 500) : undefined;
+    const outcome = failed ? { ...revision, status: 'failed' as const, message } : revision;
+    // If this fails too, the intent stands, and the next run starts from that.
+    const signal = AbortSignal.timeout(farewell);
+    await save(outcome, journal.inventory, signal)
+      .then(() => (failed ? lock.sweep(signal) : undefined))
+      .catch(() => {});
+    throw run.signal.aborted ? run.signal.reason : error;
+  }
+  const deployed = { ...revision, status: 'deployed' as const };
+  await save(deployed, journal.inventory, run.signal);
+  await lock.sweep(run.signal);
+  return deployed;
+}
+
+async function revisionOf(run: Run, plan: Plan): Promise<Revision> {
+  const { desired, record, restores, hash } = plan;
+  const history = record?.history ?? [];
+  const latest = history.at(-1);
+  const time = new Date().toISOString();
+  if (latest && !plan.isNewRevision) {
+    return latest.status === 'deployed' ? latest : { ...latest, status: 'incomplete', message: undefined, time };
+  }
+  await run.mayWrite();
+  const { objects, values, source } = desired;
+  return {
+    number: (latest?.number ?? 0) + 1,
+    action: restores !== undefined ? 'rollback' : lastDeployed(history) ? 'upgrade' : 'install',
+    status: 'incomplete',
+    ...{ time, source, restores, hash },
+    objectCount: objects.length,
+    chunks: await writeChunks(run.client, plan, encode({ objects, values }), run.signal),
+    versioned: plan.changes.filter(({ target }) => target.lifecycle.versioned).map(({ target }) => target.id),
+  };
+}
+
+function recordOf(plan: Plan, revision: Revision, inventory: InventoryEntry[], { generated }: Journal): InstanceRecord {
+  const { name, namespace, desired, record, keptRevisions } = plan;
+  const earlier =
+    record?.history.filter(({ number }) => number !== revision.number && keptRevisions.includes(number)) ?? [];
+  // Until a revision is fully in, objects may still hold the secrets of those before it.
+  const lingering = revision.status === 'deployed' ? [] : (record?.values.secrets ?? []);
+  const values = { ...desired.values, secrets: [...new Set([...desired.values.secrets, ...lingering])] };
+  return { name, namespace, source: revision.source, values, history: [...earlier, revision], inventory, generated };
+}

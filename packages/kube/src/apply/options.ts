@@ -1,0 +1,40 @@
+import type { ObjectRef } from '../client/index.ts';
+import { KubeError } from '../error.ts';
+import type { LockedEvent } from '../lock/index.ts';
+import type { Action, Plan, PlanOptions } from '../plan/index.ts';
+import type { WaitEvent } from '../readiness/index.ts';
+
+/** What an apply, a rollback or a delete reports as it goes. */
+export type ApplyEvent =
+  | LockedEvent
+  | WaitEvent
+  /** A plan has been made, and nothing of it is written yet. It holds secrets in the clear. */
+  | { readonly type: 'planned'; readonly plan: Plan }
+  | { readonly type: 'stage'; readonly name: string }
+  | {
+      readonly type: 'written';
+      readonly action: Exclude<Action, 'none'>;
+      readonly ref: ObjectRef;
+      readonly note?: string | undefined;
+    }
+  /** An object is left in the cluster although it has left the instance. */
+  | { readonly type: 'kept'; readonly ref: ObjectRef; readonly reason: string }
+  | { readonly type: 'warning'; readonly message: string }
+  /** An atomic apply has failed. It goes back to this revision or, without one, deletes what it created. */
+  | { readonly type: 'undoing'; readonly revision: number | undefined };
+
+export interface RunOptions extends Pick<PlanOptions, 'wait' | 'allowDataLoss' | 'signal'> {
+  /**
+   * How long to wait in all for objects to be ready or gone, and apart from that for another run's lock, in milliseconds.
+   * @default 5 minutes
+   */
+  readonly timeout?: number | undefined;
+  readonly onEvent?: ((event: ApplyEvent) => void) | undefined;
+}
+
+export const defaultTimeout: number = 5 * 60_000;
+
+/** The error for an answer of no. */
+export function declined(): KubeError {
+  return new KubeError('declined', 'Cancelled. Nothing was changed.');
+}

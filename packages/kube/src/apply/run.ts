@@ -1,0 +1,51 @@
+import { setMaxListeners } from 'node:events';
+import type { KubeClient } from '../client/index.ts';
+import type { Lock } from '../lock/lock.ts';
+import type { WaitOptions } from '../readiness/index.ts';
+import type { Instance } from '../record/index.ts';
+import { type ApplyEvent, defaultTimeout, type RunOptions } from './options.ts';
+
+/** One apply or delete under way: what its writes and waits share. */
+export class Run {
+  readonly client: KubeClient;
+  readonly instance: Instance;
+  readonly waits: boolean;
+  /** Aborted by the caller, or when the lock is lost. */
+  readonly signal: AbortSignal;
+  readonly emit: (event: ApplyEvent) => void;
+  readonly #lock: Lock | undefined;
+  #remaining: number;
+
+  constructor(client: KubeClient, { name, namespace }: Instance, options: RunOptions, lock?: Lock) {
+    this.client = client;
+    this.instance = { name, namespace };
+    this.waits = options.wait ?? true;
+    this.signal = AbortSignal.any([options.signal ?? [], lock?.lost ?? []].flat());
+    setMaxListeners(0, this.signal);
+    this.emit = (event) => options.onEvent?.(event);
+    this.#lock = lock;
+    this.#remaining = options.timeout ?? defaultTimeout;
+  }
+
+  /** The milliseconds of waiting that are left. */
+  get remaining(): number {
+    return this.#remaining;
+  }
+
+  /** Call it before each write. */
+  async mayWrite(): Promise<void> {
+    this.signal.throwIfAborted();
+    await this.#lock?.confirm();
+  }
+
+  /** Runs a wait, and takes its time off the timeout. Waits that overlap are counted once. */
+  async waiting<T>(wait: (options: WaitOptions) => Promise<T>): Promise<T> {
+    const [started, remaining] = [performance.now(), this.#remaining];
+    try {
+      // Even the last wait gets the time to look once.
+      return await wait({ timeout: Math.max(remaining, 1000), signal: this.signal, onEvent: this.emit });
+    } finally {
+      this.#remaining = Math.min(this.#remaining, remaining - (performance.now() - started));
+    }
+  }
+}

@@ -1,0 +1,79 @@
+import { concurrently } from '../plan/concurrently.ts';
+import { noteOn } from '../plan/describe.ts';
+import { helmReleaseOf } from '../plan/ownership.ts';
+import type { Plan, TargetChange } from '../plan/plan.ts';
+import { isWritten, type Journal } from './journal.ts';
+import { deleteObject, prune } from './remove.ts';
+import type { Run } from './run.ts';
+import { Unready } from './unready.ts';
+import { writeObject } from './write.ts';
+
+/** Whether the object is there after this run's writes, and is to go once the run has succeeded. */
+export function isDeletedAfterSuccess({ target, dormant }: TargetChange): boolean {
+  return target.lifecycle.deleteAfterSuccess && !dormant;
+}
+
+/** Writes a plan's objects step by step, waits for them, and only then deletes what has left. */
+export async function carryOut(run: Run, plan: Plan, journal: Journal, checkpoint: () => Promise<void>): Promise<void> {
+  const unready = new Unready(run, plan, (id) => journal.ready(id));
+  const needed = new Set<string>();
+  let stage: string | undefined;
+  let position = 0;
+  for (const step of plan.steps) {
+    const writes = plan.changes.slice(position, position + step.members.length).filter(isWritten);
+    position += step.members.length;
+    for (const id of step.waitFor) needed.add(id);
+    if (writes.length === 0) continue;
+
+    await unready.before(needed);
+    await unready.served(writes.map(({ ref }) => ref));
+    if (step.stage !== stage) run.emit({ type: 'stage', name: step.stage });
+    stage = step.stage;
+    await leaveHelmReleases(run, writes);
+    await concurrently(writes, async (change) => {
+      const { action, ref, target } = change;
+      journal.begin(change);
+      const stored = await writeObject(run, plan, change);
+      const awaited = stored !== undefined && unready.note(target, stored);
+      journal.written(change, stored, awaited && run.waits && target.lifecycle.vanishes);
+      if (action !== 'none' && stored) run.emit({ type: 'written', action, ref, note: noteOn(change) });
+    });
+    // Were the run killed now, the next must not take a Job that is running for one that is yet to run again.
+    if (writes.some(({ target }) => target.lifecycle.rerun)) await checkpoint();
+  }
+  await unready.all();
+
+  const finished = run.waits ? plan.changes.filter(isDeletedAfterSuccess) : [];
+  if (finished.length > 0) await checkpoint();
+  await concurrently(finished, async ({ ref, target }) => {
+    const uid = journal.uidOf(target.id);
+    if (uid === undefined) return;
+    await deleteObject(run, ref, uid, false);
+    run.emit({ type: 'written', action: 'prune', ref, note: 'after success' });
+  });
+  await prune(run, plan.removals, (removal) => journal.forget(removal));
+}
+
+/** It comes before the objects are taken, which removes the annotations that name their release. */
+async function leaveHelmReleases(run: Run, writes: readonly TargetChange[]): Promise<void> {
+  const releases = new Map<string, TargetChange[]>();
+  for (const change of writes) {
+    const release = change.adoptedFrom && change.before && helmReleaseOf(change.before);
+    const key = release && `${release.namespace}/${release.name}`;
+    if (key && !releases.get(key)?.push(change)) releases.set(key, [change]);
+  }
+  for (const [key, changes] of releases) {
+    const [namespace = '', name = ''] = key.split('/');
+    const { removeFromRelease } = await import('./helm-release.ts');
+    if (
+      await removeFromRelease(
+        run,
+        { namespace, name },
+        changes.map(({ ref }) => ref),
+      )
+    )
+      continue;
+    const message = `Helm's record of ${key} is not in the cluster. If it is kept elsewhere, "helm uninstall" may still delete the adopted objects.`;
+    run.emit({ type: 'warning', message });
+  }
+}

@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { identityOf, type KubeObject, type ObjectType } from '../client/index.ts';
+import { isCrd } from '../desired/kinds.ts';
+import type { Target } from '../desired/targets.ts';
+import { KubeError } from '../error.ts';
+import type { Masker } from '../mask/index.ts';
+import { maskerFor } from '../plan/masking.ts';
+import type { Plan } from '../plan/plan.ts';
+import { readinessOf, type WaitEvent, waitUntilReady } from '../readiness/index.ts';
+import type { Run } from './run.ts';
+
+/** The objects of a run that are not ready yet. */
+export class Unready {
+  readonly #run: Run;
+  readonly #plan: Plan;
+  readonly #onReady: ((id: string) => void) | undefined;
+  readonly #objects = new Map<string, KubeObject>();
+  #masker: Masker | undefined;
+
+  constructor(run: Run, plan: Plan, onReady?: (id: string) => void) {
+    this.#run = run;
+    this.#plan = plan;
+    this.#onReady = onReady;
+    for (const { target, unready } of plan.changes) if (unready) this.note(target, unready);
+  }
+
+  /** Takes note of an object as the server has it. Returns whether the run is to wait for it. */
+  note({ id, lifecycle }: Target, live: KubeObject): boolean {
+    const awaited = readinessOf(live).state !== 'ready' && (lifecycle.wait || isCrd(live));
+    if (awaited) this.#objects.set(id, { ...live, metadata: { ...live.metadata, managedFields: undefined } });
+    else this.#objects.delete(id);
+    return awaited;
+  }
+
+  /** Waits for what a step needs. Even a run that does not wait lets a Job end, as a migration must before the app. */
+  async before(ids: Iterable<string>): Promise<void> {
+    await this.#wait([...ids].filter((id) => this.#run.waits || this.#objects.get(id)?.kind === 'Job'));
+  }
+
+  async all(): Promise<void> {
+    if (this.#run.waits) await this.#wait([...this.#objects.keys()]);
+  }
+
+  /** Waits until the server serves these kinds, whose CRDs have just been written. */
+  async served(types: readonly ObjectType[]): Promise<void> {
+    const { client, signal } = this.#run;
+    for (const type of new Map(types.map((type) => [`${type.apiVersion} ${type.kind}`, type])).values()) {
+      if (await client.discovery.find(type, { signal })) continue;
+      await this.#wait([...this.#objects].filter(([, object]) => isCrd(object)).map(([id]) => id));
+      await this.#run.waiting(async ({ timeout }) => {
+        const deadline = performance.now() + timeout;
+        for (let delay = 25; ; delay = Math.min(delay * 2, 1000)) {
+          await client.discovery.refresh({ signal });
+          if (await client.discovery.find(type, { signal })) return;
+          if (performance.now() > deadline) {
+            throw new KubeError(
+              'timeout',
+              `Timed out waiting for the cluster to serve ${type.kind} in ${type.apiVersion}.`,
+            );
+          }
+          await sleep(delay, undefined, { signal });
+        }
+      });
+    }
+  }
+
+  async #wait(ids: readonly string[]): Promise<void> {
+    const objects = ids.flatMap((id) => this.#objects.get(id) ?? []);
+    if (objects.length === 0) return;
+    const ready = (id: string): void => {
+      this.#objects.delete(id);
+      this.#onReady?.(id);
+    };
+    const onEvent = (event: WaitEvent): void => {
+      if (event.type === 'readiness' && event.state === 'ready') ready(identityOf(event.ref));
+      this.#run.emit(event);
+    };
+    this.#masker ??= maskerFor(this.#plan);
+    const mask = this.#masker.text;
+    await this.#run.waiting((options) => waitUntilReady(this.#run.client, objects, { ...options, onEvent, mask }));
+    ids.forEach(ready);
+  }
+}

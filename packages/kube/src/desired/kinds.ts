@@ -1,0 +1,59 @@
+import { fieldAt, groupKindOf, type KubeObject, listAt, type ObjectType, textAt } from '../client/index.ts';
+
+const templated = ['spec', 'template'];
+const podTemplates: Readonly<Record<string, readonly string[]>> = {
+  Pod: [],
+  ReplicationController: templated,
+  'Deployment.apps': templated,
+  'StatefulSet.apps': templated,
+  'DaemonSet.apps': templated,
+  'ReplicaSet.apps': templated,
+  'Job.batch': templated,
+  'CronJob.batch': ['spec', 'jobTemplate', ...templated],
+};
+
+function isOneOf(...groupKinds: readonly string[]): (type: ObjectType) => boolean {
+  return (type) => groupKinds.includes(groupKindOf(type));
+}
+
+type Test = (type: ObjectType) => boolean;
+
+export const isNamespace: Test = isOneOf('Namespace');
+export const isSecret: Test = isOneOf('Secret');
+export const isCrd: Test = isOneOf('CustomResourceDefinition.apiextensions.k8s.io');
+export const isStatefulSet: Test = isOneOf('StatefulSet.apps');
+export const isVolume: Test = isOneOf('PersistentVolumeClaim', 'PersistentVolume');
+export const runsToCompletion: Test = isOneOf('Job.batch', 'Pod');
+export const hasReplicas: Test = isOneOf(
+  'Deployment.apps',
+  'StatefulSet.apps',
+  'ReplicaSet.apps',
+  'ReplicationController',
+);
+export const isWebhookConfiguration: Test = isOneOf(
+  'ValidatingWebhookConfiguration.admissionregistration.k8s.io',
+  'MutatingWebhookConfiguration.admissionregistration.k8s.io',
+);
+
+/** Whether it is a Pod, or makes them. */
+export function isWorkload(type: ObjectType): boolean {
+  return groupKindOf(type) in podTemplates;
+}
+
+/** A workload's pod template, or the Pod itself. */
+export function podTemplateOf(object: KubeObject): unknown {
+  const path = podTemplates[groupKindOf(object)];
+  return path && fieldAt(object, ...path);
+}
+
+/** Whether deleting the object deletes data. A StatefulSet may be set to take its claims with it. */
+export function holdsData(object: KubeObject): boolean {
+  if (isNamespace(object) || isCrd(object) || isVolume(object)) return true;
+  const policy = textAt(object, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted');
+  return isStatefulSet(object) && policy === 'Delete' && listAt(object, 'spec', 'volumeClaimTemplates').length > 0;
+}
+
+/** The kind that a CRD defines, as `groupKindOf` writes it. */
+export function kindDefinedBy(crd: KubeObject): string {
+  return `${textAt(crd, 'spec', 'names', 'kind')}.${textAt(crd, 'spec', 'group')}`;
+}

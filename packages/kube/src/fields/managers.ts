@@ -1,0 +1,74 @@
+import type { KubeObject, ManagedFieldsEntry } from '../client/index.ts';
+import { hashOf } from './hash.ts';
+import type { FieldPath } from './path.ts';
+import { type FieldSet, fieldsOf, pick, union, withoutPath } from './set.ts';
+
+// Those that install whole objects. What `kubectl edit`, `scale` or `rollout restart` set is someone's later decision.
+const installers = new Set([
+  'before-first-apply',
+  'helm',
+  'kubectl',
+  'kubectl-client-side-apply',
+  'kubectl-create',
+  'kubectl-last-applied',
+  'kubectl-replace',
+]);
+
+/** Whether this is the entry of Skeg's server-side applies. */
+export function isSkegs({ manager, operation, subresource }: ManagedFieldsEntry): boolean {
+  return manager === 'skeg' && operation === 'Apply' && !subresource;
+}
+
+/** Whether this is the entry of a tool that Skeg replaces when it adopts an object. */
+export function isInstallers({ manager = '', subresource }: ManagedFieldsEntry): boolean {
+  return installers.has(manager.replace(/\.exe$/, '')) && !subresource;
+}
+
+/** The fields of an object whose managers pass a test. */
+export function managedBy(object: KubeObject, test: (entry: ManagedFieldsEntry) => boolean): FieldSet {
+  return fieldsOf(object.metadata.managedFields?.filter(test) ?? []);
+}
+
+/** The fields that Skeg owns and does not leave to others. */
+export function guardedFields(object: KubeObject, left: readonly FieldPath[]): FieldSet {
+  return left.reduce(withoutPath, managedBy(object, isSkegs));
+}
+
+/**
+ * Changes when Skeg changes the object, and when anyone else changes or removes a field of Skeg's, since the server
+ * then takes that field out of Skeg's entry. So an object's metadata is enough to rule out drift.
+ */
+export function fingerprintOf(object: KubeObject, left: readonly FieldPath[]): string | undefined {
+  const entry = object.metadata.managedFields?.find(isSkegs);
+  return entry && hashOf([entry.time, guardedFields(object, left)]);
+}
+
+/** `managedFields` in which Skeg has taken over some managers and fields. Its next apply removes those it does not set. */
+export function takeOver(
+  object: KubeObject,
+  replaced: (entry: ManagedFieldsEntry) => boolean,
+  fields: FieldSet,
+): ManagedFieldsEntry[] {
+  const taken = (entry: ManagedFieldsEntry): boolean => isSkegs(entry) || replaced(entry);
+  const entries = object.metadata.managedFields ?? [];
+  const { 'f:status': _, ...fieldsV1 } = union(managedBy(object, taken), fields);
+  const { apiVersion = object.apiVersion, time } = entries.find(taken) ?? {};
+  return [
+    { manager: 'skeg', operation: 'Apply', apiVersion, time, fieldsType: 'FieldsV1', fieldsV1 },
+    ...entries.filter((entry) => !taken(entry)),
+  ];
+}
+
+/** What Skeg or an installer set of a live object, to compare with an object that the server has not defaulted. */
+export function installedPart(live: KubeObject): KubeObject {
+  const {
+    apiVersion,
+    kind,
+    metadata: { name, namespace },
+  } = live;
+  const part = pick(
+    live,
+    managedBy(live, (entry) => isSkegs(entry) || isInstallers(entry)),
+  ) as Partial<KubeObject>;
+  return { apiVersion, kind, ...part, metadata: { name, ...(namespace && { namespace }), ...part.metadata } };
+}

@@ -1,0 +1,105 @@
+import { isDeepStrictEqual } from 'node:util';
+import { fieldAt, isMap, type ManagedFieldsEntry } from '../client/index.ts';
+import { type FieldPath, type Position, selects, valueAt } from './path.ts';
+
+/**
+ * Fields as `managedFields` lists them: `f:name` is a field, `k:{…}` the list item with those keys, `v:…` the list
+ * item with that value, and `.` the node itself. An empty set is a field that is owned as a whole.
+ */
+export interface FieldSet {
+  readonly [member: string]: FieldSet;
+}
+
+function isLeaf(set: FieldSet): boolean {
+  return Object.keys(set).length === 0;
+}
+
+/** All the fields of these managers. */
+export function fieldsOf(entries: readonly ManagedFieldsEntry[]): FieldSet {
+  return entries.map(({ fieldsV1 }) => (fieldsV1 ?? {}) as FieldSet).reduce(union, {});
+}
+
+/** The fields that are in either set. */
+export function union(left: FieldSet, right: FieldSet): FieldSet {
+  const merged = { ...left };
+  for (const [member, child] of Object.entries(right)) {
+    const other = merged[member];
+    const itself: FieldSet = other && isLeaf(other) !== isLeaf(child) ? { '.': {} } : {};
+    merged[member] = other ? { ...itself, ...union(other, child) } : child;
+  }
+  return merged;
+}
+
+/** The set that holds just this field. */
+export function setOf(names: readonly string[]): FieldSet {
+  return names.reduceRight<FieldSet>((child, name) => ({ [`f:${name}`]: child }), {});
+}
+
+/** The member of a set that stands for a list item. */
+function memberFor(set: FieldSet, item: unknown): string | undefined {
+  return Object.keys(set).find((member) => {
+    if (member.startsWith('v:')) return isDeepStrictEqual(JSON.parse(member.slice(2)), item);
+    if (!member.startsWith('k:')) return false;
+    return Object.entries(JSON.parse(member.slice(2))).every(([key, value]) => fieldAt(item, key) === value);
+  });
+}
+
+/** How much of the value at a position a set holds: that very field, a whole that contains it, or parts of it. */
+export function shareOf(set: FieldSet, object: unknown, position: Position): 'field' | 'within' | 'parts' | undefined {
+  let node = set;
+  for (const [index, step] of position.entries()) {
+    if (index > 0 && isLeaf(node)) return 'within';
+    const member =
+      typeof step === 'string' ? `f:${step}` : memberFor(node, valueAt(object, position.slice(0, index + 1)));
+    const child = member === undefined ? undefined : node[member];
+    if (!child) return undefined;
+    node = child;
+  }
+  return isLeaf(node) ? 'field' : 'parts';
+}
+
+/** A set without what a path leads to. */
+export function withoutPath(set: FieldSet, [first, ...rest]: FieldPath): FieldSet {
+  const matches = (member: string): boolean =>
+    typeof first === 'string'
+      ? member === `f:${first}`
+      : first !== undefined && member.startsWith('k:') && selects(first, JSON.parse(member.slice(2)));
+  return Object.fromEntries(
+    Object.entries(set).flatMap(([member, child]) => {
+      if (!matches(member)) return [[member, child]];
+      const remainder = rest.length > 0 ? withoutPath(child, rest) : {};
+      return rest.length > 0 && (isLeaf(child) || !isLeaf(remainder)) ? [[member, remainder]] : [];
+    }),
+  );
+}
+
+/** The part of a value that a set holds. */
+export function pick(value: unknown, set: FieldSet): unknown {
+  if (isLeaf(set)) return value;
+  return mapMembers(value, set, (child, member) => (member === undefined ? undefined : pick(child, set[member] ?? {})));
+}
+
+/** A value without the fields in `drop`, but for those that are also in `keep`. */
+export function omit(value: unknown, drop: FieldSet, keep: FieldSet): unknown {
+  return mapMembers(value, drop, (child, member) => {
+    const dropped = member === undefined ? undefined : drop[member];
+    if (member === undefined || !dropped) return child;
+    const kept = keep[member];
+    if (!kept && (isLeaf(dropped) || '.' in dropped)) return undefined;
+    return omit(child, dropped, kept ?? {});
+  });
+}
+
+/** Maps the children of a map or list, leaving out those that become undefined. */
+function mapMembers(
+  value: unknown,
+  set: FieldSet,
+  map: (child: unknown, member: string | undefined) => unknown,
+): unknown {
+  if (Array.isArray(value)) {
+    return value.map((item) => map(item, memberFor(set, item))).filter((item) => item !== undefined);
+  }
+  if (!isMap(value)) return value;
+  const entries = Object.entries(value).map(([key, child]) => [key, map(child, set[`f:${key}`] && `f:${key}`)]);
+  return Object.fromEntries(entries.filter(([, child]) => child !== undefined));
+}

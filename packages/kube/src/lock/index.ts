@@ -1,0 +1,2 @@
+export { describeHolder } from './holder.ts';
+export type { LockedEvent } from './wait.ts';

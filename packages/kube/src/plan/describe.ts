@@ -1,0 +1,85 @@
+import { describeRef, type ObjectRef } from '../client/index.ts';
+import { diffObjects, type FieldChange } from '../diff/index.ts';
+import { KubeError } from '../error.ts';
+import { maskerFor } from './masking.ts';
+import type { Action, Change, Plan } from './plan.ts';
+
+/** A change with its secrets hidden, to be shown or stored. */
+export interface DescribedChange {
+  readonly action: Exclude<Action, 'none'>;
+  readonly ref: ObjectRef;
+  readonly stage?: string;
+  readonly immutableFields?: readonly string[];
+  readonly needs?: 'force' | 'allowDataLoss';
+  /** All that is worth saying about it, in words. */
+  readonly note?: string;
+  readonly changes: readonly FieldChange[];
+}
+
+/** How many objects get each action. */
+export type Summary = Readonly<Record<Action, number>>;
+
+const flags = { force: '--force', allowDataLoss: '--allow-data-loss' } as const;
+
+/** Counts a plan's actions. Objects that have left the instance count only if they are pruned. */
+export function summarize({ changes, removals }: Pick<Plan, 'changes' | 'removals'>): Summary {
+  const summary = { create: 0, update: 0, replace: 0, prune: 0, none: 0 };
+  for (const { action } of changes) summary[action]++;
+  summary.prune = removals.filter(({ action }) => action === 'prune').length;
+  return summary;
+}
+
+/** Whether a plan creates, updates, replaces or prunes any object. */
+export function changesObjects({ changes, removals }: Plan): boolean {
+  return [...changes, ...removals].some(({ action }) => action !== 'none');
+}
+
+/** The objects that a plan changes, each with the fields that change. */
+export function describeChanges(plan: Plan): DescribedChange[] {
+  const masker = maskerFor(plan);
+  const staged = plan.changes.map((change): Change & { stage?: string } => ({ ...change, stage: change.target.stage }));
+  return staged.concat(plan.removals).flatMap((change) => {
+    const { action, ref, stage, immutableFields, needs, before, after } = change;
+    if (action === 'none') return [];
+    return {
+      action,
+      ref,
+      stage,
+      immutableFields,
+      needs,
+      note: noteOn(change),
+      changes: diffObjects(before, after, masker),
+    };
+  });
+}
+
+/** All that is worth saying about a change besides its action. */
+export function noteOn({ immutableFields, needs, adoptedFrom, note }: Change): string | undefined {
+  const parts = [
+    immutableFields && `immutable: ${immutableFields.join(', ')}`,
+    needs && `needs ${flags[needs]}`,
+    adoptedFrom && (adoptedFrom === 'no instance' ? 'adopted' : `adopted from ${adoptedFrom}`),
+    note,
+  ];
+  return parts.filter(Boolean).join('; ') || undefined;
+}
+
+/** Throws if a plan has a change that it has no permission for. */
+export function checkPermitted({ changes }: Plan): void {
+  const blocked = changes.filter(({ needs }) => needs);
+  const [first] = blocked;
+  if (!first) return;
+  const line = ({ ref, immutableFields = [] }: Change): string =>
+    `${describeRef(ref)} must be replaced, since ${immutableFields.join(', ')} ${immutableFields.length > 1 ? 'are' : 'is'} immutable.`;
+  const force = blocked.some(({ needs }) => needs === 'force');
+  throw new KubeError(
+    force ? 'needs-force' : 'data-loss',
+    blocked.length === 1 ? line(first) : `${blocked.length} objects must be replaced.`,
+    {
+      problems: blocked.length === 1 ? undefined : blocked.map((change) => ({ message: line(change) })),
+      hint: force
+        ? 'To delete and recreate, pass --force or set the annotation skeg.dev/force: "true". What holds data also needs --allow-data-loss.'
+        : 'Replacing would delete its data. If that is meant, pass --allow-data-loss.',
+    },
+  );
+}

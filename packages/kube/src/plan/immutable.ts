@@ -1,0 +1,85 @@
+import {
+  type ApiError,
+  fieldAt,
+  groupOf,
+  isApiError,
+  isMap,
+  type KubeClient,
+  type KubeObject,
+} from '../client/index.ts';
+import { isStatefulSet } from '../desired/kinds.ts';
+import { isAdmissionRefusal } from './excuses.ts';
+import { creationOf } from './request.ts';
+
+const wording =
+  /immutable|(cannot|may not) change|(can ?|may )not be (changed|updated|less than)|updates to .* are forbidden|oldSelf/i;
+
+const mutableInStatefulSet = [
+  ...['replicas', 'ordinals', 'template', 'updateStrategy', 'revisionHistoryLimit', 'minReadySeconds'],
+  'persistentVolumeClaimRetentionPolicy',
+];
+
+/** The fields for which the server refused to update an object. Empty if that was not why. */
+export function immutableFields(error: ApiError, live: KubeObject, body: KubeObject): string[] {
+  // Recreating an object must not become a way round a policy on updates.
+  if (error.status !== 422 || isAdmissionRefusal(error)) return [];
+  // A CRD's rule can say it in any words. That a new object would be valid is then the proof.
+  const custom = groupOf(body.apiVersion).includes('.') && !groupOf(body.apiVersion).endsWith('.k8s.io');
+  const fields = error.causes
+    .filter(({ message = '' }) => custom || wording.test(message))
+    .flatMap(({ field = '<nil>' }) => (field === 'spec' || field === '<nil>' ? changedInSpec(live, body) : field));
+  return [...new Set(fields)];
+}
+
+/** For a StatefulSet, a Pod or a claim the server names only `spec`. */
+function changedInSpec(live: KubeObject, body: KubeObject): string[] {
+  const mutable = isStatefulSet(body) ? mutableInStatefulSet : [];
+  const changed = Object.entries(isMap(body.spec) ? body.spec : {})
+    .filter(([key, value]) => !mutable.includes(key) && !includes(fieldAt(live, 'spec', key), value))
+    .map(([key]) => `spec.${key}`);
+  return changed.length > 0 ? changed : ['spec'];
+}
+
+function includes(whole: unknown, part: unknown): boolean {
+  if (Array.isArray(part))
+    return part.every((item, index) => includes(Array.isArray(whole) ? whole[index] : undefined, item));
+  if (isMap(part)) return Object.entries(part).every(([key, value]) => includes(fieldAt(whole, key), value));
+  return part === null || whole === part;
+}
+
+/** Throws unless the server would create the object once the live one is gone. It validates before it looks for the name. */
+export async function checkReplacement(
+  client: KubeClient,
+  live: KubeObject,
+  object: KubeObject,
+  signal?: AbortSignal,
+): Promise<void> {
+  // A create only warns of the unknown fields that the apply after the deletion would refuse. An apply checks those
+  // before it finds the conflict.
+  await client.apply(creationOf(object), { force: true, dryRun: true, signal }).catch((error) => {
+    if (!isApiError(error, 409)) throw error;
+  });
+  try {
+    await client.create(withoutHeldAddresses(object, live), { dryRun: true, signal });
+  } catch (error) {
+    // The object that is to go still counts against a quota on their number.
+    const counted =
+      isApiError(error, 403) && /exceeded quota: [^,]*, requested: ([^,=]*=1,)+ used/.test(error.serverMessage);
+    if (!isApiError(error, 409) && !counted) throw error;
+  }
+}
+
+/** The server allocates a Service's ports and addresses before it validates, and the live one still holds its own. */
+function withoutHeldAddresses(object: KubeObject, live: KubeObject): KubeObject {
+  if (object.kind !== 'Service' || object.apiVersion !== 'v1') return object;
+  const allocated = new Set(['nodePort', 'healthCheckNodePort', 'clusterIP', 'clusterIPs']);
+  const held = new Set<string>();
+  const isAllocated = (key: string, value: unknown): boolean => allocated.has(key) && String(value) !== 'None';
+  JSON.stringify(live.spec, (key, value) => {
+    if (isAllocated(key, value)) held.add(String(value));
+    return value;
+  });
+  const free = (key: string, value: unknown): unknown =>
+    isAllocated(key, value) && held.has(String(value)) ? undefined : value;
+  return { ...object, spec: JSON.parse(JSON.stringify(object.spec ?? {}, free)) };
+}

@@ -1,0 +1,12 @@
+export {
+  changesObjects,
+  checkPermitted,
+  type DescribedChange,
+  describeChanges,
+  noteOn,
+  type Summary,
+  summarize,
+} from './describe.ts';
+export { loadPlan, type SavedPlan, savePlan } from './file.ts';
+export { planApply, planRevision } from './make.ts';
+export type { Action, Change, Desired, Permissions, Plan, PlanOptions, Removal, TargetChange } from './plan.ts';

@@ -1,0 +1,151 @@
+import { identityOf, isApiError, type KubeClient } from '../client/index.ts';
+import { isNamespace } from '../desired/kinds.ts';
+import { prepareObjects } from '../desired/prepare.ts';
+import { type Target, type Targets, targetsOf } from '../desired/targets.ts';
+import { hasReadiness } from '../readiness/index.ts';
+import { type InstanceRecord, type InventoryEntry, readRecord, readRevision } from '../record/index.ts';
+import { type GeneratedKeys, noValues } from '../record/record.ts';
+import { recordRef } from '../record/secrets.ts';
+import { concurrently } from './concurrently.ts';
+import { decide } from './decide.ts';
+import type { Desired, Plan, PlanOptions, Removal, TargetChange } from './plan.ts';
+import { checkCrdUpdates, refuseEmpty, refuseObstacles } from './refusals.ts';
+import { planRemovals, refIn } from './removals.ts';
+import { forThisRun, isLatestRevision, kindOfRun, revisionsToKeep } from './revisions.ts';
+import type { Obstacle, Situation } from './situation.ts';
+import { Survey, type Wanted } from './survey.ts';
+
+/** What rollbacks and saved plans add to the options. */
+export interface MakeOptions extends PlanOptions {
+  readonly restores?: number | undefined;
+  /** The values to use for keys that the record and the cluster lack. */
+  readonly generated?: GeneratedKeys | undefined;
+  /** The identities of objects that may be replaced even without `force`. */
+  readonly forced?: ReadonlySet<string> | undefined;
+  /** The identities of objects that must not be pruned. */
+  readonly spared?: ReadonlySet<string> | undefined;
+}
+
+/** Works out what an apply would do. It writes nothing. */
+export async function planApply(client: KubeClient, desired: Desired, options: PlanOptions = {}): Promise<Plan> {
+  const prepared = await prepare(client, desired, options.signal);
+  return makePlan(client, prepared, await readRecord(client, desired, options.signal), options);
+}
+
+/** Plans going back to a kept revision. With the latest, which is the default, the changes are the instance's drift. */
+export async function planRevision(
+  client: KubeClient,
+  record: InstanceRecord,
+  options: MakeOptions & { readonly revision?: number | undefined } = {},
+): Promise<Plan> {
+  const { name, namespace, history } = record;
+  const restores = options.revision ?? history.at(-1)?.number;
+  const { objects, values } = await readRevision(client, record, restores, options.signal);
+  const source = history.find(({ number }) => number === restores)?.source ?? record.source;
+  return makePlan(client, { name, namespace, objects, source, values }, record, { ...options, restores });
+}
+
+/** The desired state with its objects as they are sent. */
+export async function prepare(client: KubeClient, desired: Desired, signal?: AbortSignal): Promise<Plan['desired']> {
+  const { name, namespace, source, values = noValues } = desired;
+  return { name, namespace, source, values, objects: await prepareObjects(client, desired, desired.objects, signal) };
+}
+
+/** Plans prepared objects against a record. */
+export async function makePlan(
+  client: KubeClient,
+  desired: Plan['desired'],
+  record: InstanceRecord | undefined,
+  options: MakeOptions,
+): Promise<Plan> {
+  const { name, namespace, objects } = desired;
+  const { signal, restores, wait = true, historyLimit = 10 } = options;
+  const instance = { name, namespace };
+  const { targets: ordered, steps, hash, warnings } = targetsOf(instance, objects);
+  const targets = ordered.map((target) => forThisRun(target, record));
+  const inventory = new Map(record?.inventory.map((entry) => [identityOf(entry), entry]));
+  const isNewRevision = !isLatestRevision(record, hash, desired.source, desired.values);
+  const keptRevisions = revisionsToKeep(record, isNewRevision, historyLimit);
+
+  const ids = new Set(targets.map(({ id }) => id));
+  const versions = record?.history.flatMap(({ number, versioned }) =>
+    keptRevisions.includes(number) ? versioned : [],
+  );
+  const needed = new Set([...(versions ?? []), ...(options.spared ?? [])]);
+  const leaving: InventoryEntry[] = [];
+  const held: Removal[] = [];
+  for (const [id, entry] of inventory) {
+    if (ids.has(id)) continue;
+    if (needed.has(id)) held.push({ action: 'none', ref: refIn(entry), entry, retained: true });
+    else leaving.push(entry);
+  }
+  if (objects.length === 0 && restores === undefined && !options.allowEmpty) refuseEmpty(name, leaving);
+
+  const wanted = [
+    ...targets.map((target) => wantedFor(target, inventory.get(target.id))),
+    ...leaving.map((ref): Wanted => ({ ref, whole: 'likely' })),
+  ];
+  const [survey, createsNamespace] = await Promise.all([
+    Survey.take(client, instance, wanted, signal),
+    !record && isMissing(client, namespace, signal),
+  ]);
+
+  const run = kindOfRun(record, hash, restores !== undefined, isNewRevision);
+  const situation: Situation = {
+    ...{ client, instance, objects, survey, inventory, signal },
+    earlier: [],
+    missingNamespaces: new Set(createsNamespace ? [namespace] : []),
+    generated: { ...options.generated, ...record?.generated },
+    permissionsFor: ({ id }) => (options.forced?.has(id) ? { ...options, force: true } : options),
+    takesPart: ({ lifecycle: { onlyOn, test } }) => (onlyOn?.includes(run) ?? true) && (wait || !test),
+  };
+  const { changes, obstacles } = await decideInOrder(situation, { targets, steps });
+  refuseObstacles(obstacles, { desired, record });
+
+  const staying = [...[...targets, ...held].map(({ ref }) => ref), recordRef(instance)];
+  const removals = [...(await planRemovals(client, instance, leaving, survey, { ...options, staying })), ...held];
+  const plan = {
+    ...{ name, namespace, desired, hash, record, restores, isNewRevision, keptRevisions, createsNamespace },
+    ...{ steps, changes, removals, warnings },
+  };
+  return { ...plan, warnings: [...warnings, ...(await checkCrdUpdates(situation, plan, options))] };
+}
+
+/** Each step knows what the steps before it will do, so that its dry runs raise no false alarm. */
+async function decideInOrder(
+  situation: Situation,
+  { targets, steps }: Pick<Targets, 'targets' | 'steps'>,
+): Promise<{ changes: TargetChange[]; obstacles: Obstacle[] }> {
+  const changes: TargetChange[] = [];
+  const obstacles: Obstacle[] = [];
+  const missingNamespaces = new Set(situation.missingNamespaces);
+  const soFar = { ...situation, earlier: changes, missingNamespaces };
+  for (const { members } of steps) {
+    const start = changes.length + obstacles.length;
+    for (const outcome of await concurrently(targets.slice(start, start + members.length), (target) =>
+      decide(soFar, target),
+    )) {
+      if (!('action' in outcome)) {
+        obstacles.push(outcome);
+        continue;
+      }
+      changes.push(outcome);
+      if (outcome.action === 'create' && isNamespace(outcome.ref)) missingNamespaces.add(outcome.ref.name);
+    }
+  }
+  return { changes, obstacles };
+}
+
+function wantedFor({ ref, object, hash }: Target, entry: InventoryEntry | undefined): Wanted {
+  return { ref, whole: hasReadiness(object) ? 'surely' : entry?.hash === hash ? 'no' : 'likely' };
+}
+
+async function isMissing(client: KubeClient, name: string, signal: AbortSignal | undefined): Promise<boolean> {
+  try {
+    return !(await client.get({ apiVersion: 'v1', kind: 'Namespace', name }, { metadataOnly: true, signal }));
+  } catch (error) {
+    // Whoever has rights in one namespace only cannot ask, and it exists since their rights are kept in it.
+    if (isApiError(error, 403)) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,106 @@
+import type { KubeObject, ObjectRef } from '../client/index.ts';
+import type { ResourceCheck } from '../crd-update/index.ts';
+import type { Step } from '../desired/order.ts';
+import type { Target } from '../desired/targets.ts';
+import type { Instance, InstanceRecord, InventoryEntry, RecordedSource, RecordedValues } from '../record/index.ts';
+
+/** What an instance should be. */
+export interface Desired extends Instance {
+  readonly objects: readonly KubeObject[];
+  readonly source: RecordedSource;
+  readonly values?: RecordedValues | undefined;
+}
+
+/** What a plan may do beyond creating, updating and pruning the instance's own objects. */
+export interface Permissions {
+  /** Delete and recreate an object whose immutable field changes. */
+  readonly force?: boolean | undefined;
+  /** Take over objects that belong to another instance, or to none. */
+  readonly adopt?: boolean | undefined;
+  /** Delete claims, volumes, CRDs and Namespaces. */
+  readonly allowDataLoss?: boolean | undefined;
+  /** Prune everything if there are no objects. */
+  readonly allowEmpty?: boolean | undefined;
+}
+
+export interface PlanOptions extends Permissions {
+  /**
+   * Whether the apply waits for readiness. If not, it runs no tests.
+   * @default true
+   */
+  readonly wait?: boolean | undefined;
+  /**
+   * How many revisions to keep.
+   * @default 10
+   */
+  readonly historyLimit?: number | undefined;
+  /** Validates a custom resource against a CRD. With it, a CRD update that would invalidate resources is refused. */
+  readonly checkResource?: ResourceCheck | undefined;
+  readonly signal?: AbortSignal | undefined;
+}
+
+export type Action = 'create' | 'update' | 'replace' | 'prune' | 'none';
+
+/** What happens to one object. `before` and `after` hold secrets in the clear: show them through `describeChanges`. */
+export interface Change {
+  readonly action: Action;
+  readonly ref: ObjectRef;
+  readonly before?: KubeObject | undefined;
+  readonly after?: KubeObject | undefined;
+  /** The fields that make it a replace. */
+  readonly immutableFields?: readonly string[] | undefined;
+  /** Whose it was, such as `the Helm release shop/web`. */
+  readonly adoptedFrom?: string | undefined;
+  /** The permission that it lacks. A plan with such a change can be shown, but not applied. */
+  readonly needs?: 'force' | 'allowDataLoss' | undefined;
+  /** Why it runs again, or why the server could not check it. */
+  readonly note?: string | undefined;
+  /** The object as the plan found it. */
+  readonly found?: { readonly uid: string | undefined; readonly fields: string | undefined } | undefined;
+}
+
+/** The change to a desired object. */
+export interface TargetChange extends Change {
+  readonly target: Target;
+  /** Its entry in the inventory if it is not written. */
+  readonly entry: InventoryEntry | undefined;
+  /** It has no part in this run: it is neither written nor waited for. */
+  readonly dormant?: boolean | undefined;
+  /** Its values are right, but Skeg owns other fields than it should. A run that writes anyway puts that right. */
+  readonly reclaim?: boolean | undefined;
+  /** The live object, if it is not ready. */
+  readonly unready?: KubeObject | undefined;
+  readonly generated?: Readonly<Record<string, string>> | undefined;
+}
+
+/** The change to an object that has left the instance. */
+export interface Removal extends Change {
+  readonly entry: InventoryEntry;
+  /** Why it is left in the cluster, where that is worth saying. */
+  readonly keptBecause?: string | undefined;
+  /** It stays in the inventory, so that a later run can prune it. */
+  readonly retained?: boolean | undefined;
+}
+
+/** One action for each object of an instance. Making it writes nothing. */
+export interface Plan extends Instance {
+  /** With its objects as they are sent and recorded. */
+  readonly desired: Desired & { readonly values: RecordedValues };
+  /** A hash of those objects. */
+  readonly hash: string;
+  /** The record that it was made from. */
+  readonly record: InstanceRecord | undefined;
+  /** The revision that it is a rollback to. */
+  readonly restores: number | undefined;
+  /** Whether it differs from the latest revision. */
+  readonly isNewRevision: boolean;
+  /** The earlier revisions that are still kept after it. */
+  readonly keptRevisions: readonly number[];
+  readonly createsNamespace: boolean;
+  readonly steps: readonly Step[];
+  /** In the order of applying. */
+  readonly changes: readonly TargetChange[];
+  /** In the order of deleting. */
+  readonly removals: readonly Removal[];
+  readonly warnings: readonly string[];
+}

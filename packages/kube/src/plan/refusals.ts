@@ -1,0 +1,70 @@
+import { describeRef, identityOf, type KubeObject, refOf } from '../client/index.ts';
+import { isCrd } from '../desired/kinds.ts';
+
+import { KubeError } from '../error.ts';
+import type { InventoryEntry } from '../record/index.ts';
+import { concurrently } from './concurrently.ts';
+import { explainRefusal, maskerFor } from './masking.ts';
+import type { Plan, PlanOptions } from './plan.ts';
+import type { Obstacle, Situation } from './situation.ts';
+
+const mostShown = 50;
+
+/** Throws if a source without objects would prune these. */
+export function refuseEmpty(name: string, leaving: readonly InventoryEntry[]): void {
+  const count = leaving.filter(({ retained }) => !retained).length;
+  if (count === 0) return;
+  throw new KubeError(
+    'empty-render',
+    `The source has no objects, so this would prune all that ${name} has (${count}).`,
+    {
+      hint: `Check the source and the values. If that is meant, pass --allow-empty, or run "skeg delete ${name}".`,
+    },
+  );
+}
+
+/** Throws if there are any, naming each. */
+export function refuseObstacles(obstacles: readonly Obstacle[], secrets: Pick<Plan, 'desired' | 'record'>): void {
+  if (obstacles.length === 0) return;
+  const reasons = obstacles
+    .slice(0, mostShown)
+    .map((obstacle) =>
+      'owner' in obstacle
+        ? `${describeRef(obstacle.target.ref)} exists and belongs to ${obstacle.owner}.`
+        : explainRefusal(obstacle.error, obstacle.target.object, secrets),
+    );
+  if (obstacles.length > mostShown) reasons.push(`and ${obstacles.length - mostShown} more`);
+  const [refusal] = obstacles.flatMap((obstacle) => ('error' in obstacle ? obstacle.error : []));
+  const foreign = obstacles.some((obstacle) => 'owner' in obstacle);
+  const hint = foreign ? 'To take over what exists, pass --adopt. Otherwise use other names.' : refusal?.hint;
+  const code = refusal?.code ?? 'not-owned';
+  if (reasons.length === 1) throw new KubeError(code, reasons[0] as string, { hint });
+  const problems = reasons.map((message) => ({ message }));
+  throw new KubeError(code, `${obstacles.length} objects cannot be applied.`, { hint, problems });
+}
+
+/** Throws if the update of a CRD would strand or invalidate the objects that exist. If that is allowed, it warns. */
+export async function checkCrdUpdates(
+  { client, survey, signal }: Situation,
+  plan: Plan,
+  { checkResource: check, allowDataLoss }: PlanOptions,
+): Promise<string[]> {
+  const updates = plan.changes.filter(({ action, ref }) => action === 'update' && isCrd(ref));
+  if (updates.length === 0 || !check) return [];
+  const { crdUpdateProblems } = await import('../crd-update/index.ts');
+  const changed = new Set(
+    [...plan.changes, ...plan.removals].filter(({ action }) => action !== 'none').map(({ ref }) => identityOf(ref)),
+  );
+  const superseded = (object: KubeObject): boolean => changed.has(identityOf(refOf(object)));
+  const faults = await concurrently(updates, async ({ ref, after }) => {
+    const live = await survey.whole(ref);
+    const problems = live && after ? await crdUpdateProblems(client, live, after, { check, signal, superseded }) : [];
+    return problems.map((problem) => `${describeRef(ref)}: ${maskerFor(plan).text(problem)}`);
+  });
+  const reasons = faults.flat();
+  if (reasons.length === 0 || allowDataLoss) return reasons;
+  throw new KubeError('data-loss', 'A CRD cannot be updated without harm to the objects that exist.', {
+    problems: reasons.map((message) => ({ message })),
+    hint: 'Migrate those objects first. To update it all the same, pass --allow-data-loss.',
+  });
+}

@@ -1,0 +1,79 @@
+import { describeRef, groupKindOf, type KubeClient, type KubeObject, type ObjectRef, refOf } from '../client/index.ts';
+import { holdsData, isCrd, isNamespace, kindDefinedBy } from '../desired/kinds.ts';
+import { refusesPruning } from '../desired/lifecycle.ts';
+import { withoutServerFields } from '../desired/normalize.ts';
+import { fingerprintOf } from '../fields/managers.ts';
+import { belongsTo, type Instance, type InventoryEntry, ownerOf, selectorFor, storageLabels } from '../record/index.ts';
+import { recordRef, secretType } from '../record/secrets.ts';
+import { concurrently } from './concurrently.ts';
+import { describeOwner } from './ownership.ts';
+import type { Removal } from './plan.ts';
+import type { Survey } from './survey.ts';
+
+interface Options {
+  readonly allowDataLoss?: boolean | undefined;
+  /** What stays in the cluster, and must not go with a Namespace or a CRD. */
+  readonly staying: readonly ObjectRef[];
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** Why an object in the inventory is no longer the instance's to delete, if it is not. */
+export function whyNotDeletable(live: KubeObject, instance: Instance, uid: string | undefined): string | undefined {
+  if (ownerOf(live) && !belongsTo(live, instance, uid)) return `it now belongs to ${describeOwner(live)}`;
+  if (uid !== undefined && uid !== live.metadata.uid) return 'someone else has recreated it';
+  if (!belongsTo(live, instance, uid)) return 'Skeg did not create it';
+  return refusesPruning(live) ? 'it is marked skeg.dev/prune: "false"' : undefined;
+}
+
+/** An entry as a plain ref. */
+export function refIn({ apiVersion, kind, namespace, name }: InventoryEntry): ObjectRef {
+  return { apiVersion, kind, name, ...(namespace && { namespace }) };
+}
+
+/** Decides which of these entries are deleted, and puts them in the reverse of the order of applying. */
+export async function planRemovals(
+  client: KubeClient,
+  instance: Instance,
+  entries: readonly InventoryEntry[],
+  survey: Survey,
+  { allowDataLoss, staying, signal }: Options,
+): Promise<Removal[]> {
+  const removals = await concurrently(
+    entries.toSorted((a, b) => b.step - a.step),
+    async (entry): Promise<Removal> => {
+      const live = await survey.whole(entry);
+      if (!live) return { action: 'none', ref: refIn(entry), entry };
+      const found = { uid: live.metadata.uid, fields: fingerprintOf(live, [['spec', 'replicas']]) };
+      const base = { action: 'none', ref: refOf(live), entry, found } as const;
+      const keptBecause = whyNotDeletable(live, instance, entry.uid);
+      if (keptBecause) return { ...base, keptBecause };
+      if (holdsData(live) && !allowDataLoss && !live.metadata.deletionTimestamp) {
+        return { ...base, retained: true, keptBecause: 'it holds data, and only --allow-data-loss deletes it' };
+      }
+      return { ...base, action: 'prune', before: withoutServerFields(live) };
+    },
+  );
+  const left = [...staying, ...removals.filter(({ keptBecause }) => keptBecause).map(({ ref }) => ref)];
+  return concurrently(removals, async (removal): Promise<Removal> => {
+    const { before, ref } = removal;
+    if (!before || !(isNamespace(ref) || isCrd(ref)) || !allowDataLoss) return removal;
+    const inside = (other: ObjectRef): boolean =>
+      isCrd(ref) ? groupKindOf(other) === kindDefinedBy(before) : other.namespace === ref.name;
+    const dependant =
+      left.find(inside) ?? (isNamespace(ref) ? await otherRecord(client, instance, ref.name, signal) : undefined);
+    if (!dependant) return removal;
+    const keptBecause = `${describeRef(dependant)} would go with it`;
+    return { ...removal, action: 'none', before: undefined, retained: true, keptBecause };
+  });
+}
+
+async function otherRecord(
+  client: KubeClient,
+  instance: Instance,
+  namespace: string,
+  signal: AbortSignal | undefined,
+): Promise<ObjectRef | undefined> {
+  const labelSelector = selectorFor(storageLabels('record'));
+  const records = await client.list(secretType, { namespace, labelSelector, metadataOnly: true, signal });
+  return records.map(refOf).find(({ name }) => namespace !== instance.namespace || name !== recordRef(instance).name);
+}

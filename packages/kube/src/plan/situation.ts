@@ -1,0 +1,25 @@
+import type { ApiError, KubeClient, KubeObject } from '../client/index.ts';
+import type { Target } from '../desired/targets.ts';
+import type { Instance, InventoryEntry } from '../record/index.ts';
+import type { GeneratedKeys } from '../record/record.ts';
+import type { Permissions, TargetChange } from './plan.ts';
+import type { Survey } from './survey.ts';
+
+/** What deciding on one object needs to know of the rest. */
+export interface Situation {
+  readonly client: KubeClient;
+  readonly instance: Instance;
+  readonly objects: readonly KubeObject[];
+  readonly survey: Survey;
+  readonly inventory: ReadonlyMap<string, InventoryEntry>;
+  readonly generated: GeneratedKeys;
+  readonly permissionsFor: (target: Target) => Permissions;
+  readonly takesPart: (target: Target) => boolean;
+  /** The changes of the steps before. */
+  readonly earlier: readonly TargetChange[];
+  readonly missingNamespaces: ReadonlySet<string>;
+  readonly signal: AbortSignal | undefined;
+}
+
+/** An object that cannot be applied: it is someone else's, or the server refuses it. */
+export type Obstacle = { readonly target: Target } & ({ readonly owner: string } | { readonly error: ApiError });

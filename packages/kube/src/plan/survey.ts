@@ -1,0 +1,99 @@
+import { identityOf, isApiError, type KubeClient, type KubeObject, type ObjectRef, refOf } from '../client/index.ts';
+import { type Instance, ownerLabels, selectorFor } from '../record/index.ts';
+import { concurrently } from './concurrently.ts';
+
+/** An object to look for, and whether more than its metadata will be needed. */
+export interface Wanted {
+  readonly ref: ObjectRef;
+  readonly whole: 'surely' | 'likely' | 'no';
+}
+
+// Up to this many objects of a kind are cheaper to fetch one by one than all of that kind.
+const fewEnough = 5;
+
+/** The ref in a version that the server serves, or nothing if the kind is gone. */
+export async function servedRef(
+  client: KubeClient,
+  ref: ObjectRef,
+  signal?: AbortSignal,
+): Promise<ObjectRef | undefined> {
+  const resource = await client.discovery.findAnyVersion(ref, { signal });
+  return resource && { apiVersion: resource.apiVersion, kind: ref.kind, name: ref.name, namespace: ref.namespace };
+}
+
+/** An instance's objects as they are in the cluster, read with one list for each kind and namespace. */
+export class Survey {
+  readonly #client: KubeClient;
+  readonly #signal: AbortSignal | undefined;
+  readonly #found = new Map<string, { readonly object: KubeObject; readonly whole: boolean }>();
+
+  private constructor(client: KubeClient, signal: AbortSignal | undefined) {
+    this.#client = client;
+    this.#signal = signal;
+  }
+
+  static async take(
+    client: KubeClient,
+    instance: Instance,
+    wanted: readonly Wanted[],
+    signal?: AbortSignal,
+  ): Promise<Survey> {
+    const groups = new Map<string, Wanted[]>();
+    for (const item of wanted) {
+      const key = [item.ref.apiVersion, item.ref.kind, item.ref.namespace].join(' ');
+      if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+    }
+    const survey = new Survey(client, signal);
+    await concurrently([...groups.values()], (group) => survey.#list(instance, group));
+    return survey;
+  }
+
+  /** The object, perhaps only its metadata, if it has the instance's labels. */
+  listed(ref: ObjectRef): KubeObject | undefined {
+    return this.#found.get(identityOf(ref))?.object;
+  }
+
+  /** The whole object, whatever its labels. */
+  async whole(ref: ObjectRef): Promise<KubeObject | undefined> {
+    const found = this.#found.get(identityOf(ref));
+    return found?.whole ? found.object : this.fetch(ref);
+  }
+
+  /** The whole object as it is now. */
+  async fetch(ref: ObjectRef): Promise<KubeObject | undefined> {
+    const served = await servedRef(this.#client, ref, this.#signal);
+    return served && this.#client.get(served, { signal: this.#signal });
+  }
+
+  async #list(instance: Instance, group: readonly Wanted[]): Promise<void> {
+    const signal = this.#signal;
+    const type = group[0] && (await servedRef(this.#client, group[0].ref, signal));
+    if (!type) return;
+    const whole =
+      group.some((item) => item.whole === 'surely') ||
+      group.filter((item) => item.whole === 'likely').length > fewEnough;
+    const ids = new Set(group.map(({ ref }) => identityOf(ref)));
+    const labelSelector = selectorFor(ownerLabels(instance));
+    try {
+      const objects = await this.#client.list(type, {
+        namespace: type.namespace,
+        labelSelector,
+        metadataOnly: !whole,
+        signal,
+      });
+      for (const object of objects) {
+        const id = identityOf(refOf(object));
+        if (ids.has(id)) this.#found.set(id, { object, whole });
+      }
+    } catch (error) {
+      // Its CRD has gone since discovery.
+      if (isApiError(error, 404)) return;
+      // A role may grant only named objects, which rules out a list.
+      if (!isApiError(error, 403, 405)) throw error;
+      await concurrently(group, async ({ ref }) => {
+        const object = await this.fetch(ref);
+        if (object) this.#found.set(identityOf(ref), { object, whole: true });
+      });
+    }
+  }
+}
