@@ -29,10 +29,17 @@ export default async function validation(dataDirectory: string): Promise<{ passe
   try {
     const client = await connect({ kubeconfig: cluster.kubeconfig, env: {}, concurrency: 8 });
     server = await serve(client, crds, (error) => console.log(`Left out: ${error.message.slice(0, 200)}`));
-    const outcomes = [
-      faults.length === 0,
-      ...(await compare(server, await objectsIn(join(dataDirectory, 'resources')))),
-    ];
+    const resources = await objectsIn(join(dataDirectory, 'resources'));
+    const custom = resources.map(server.adopt).filter((object, index) => object !== resources[index]);
+    const builtIn = manifests.filter((object) => object.kind !== 'CustomResourceDefinition' && server?.kindOf(object));
+    const outcomes = [faults.length === 0];
+    console.log(`Custom resources of ${server.crds.length} CRDs, seed ${seed}`);
+    outcomes.push(...(await compare(server, [...custom, ...guessExamples(server, 12, seed)], mutants, 0.98)));
+    if (builtIn.length > 0) {
+      // Much of what the server asks of built-in kinds is in its code, and in no schema.
+      console.log(`Built-in objects, seed ${seed}`);
+      outcomes.push(...(await compare(server, builtIn, Math.ceil(mutants / 4), 0.6)));
+    }
     return { passed: outcomes.filter(Boolean).length, failed: outcomes.filter((passed) => !passed).length };
   } finally {
     await server?.close();
@@ -40,25 +47,29 @@ export default async function validation(dataDirectory: string): Promise<{ passe
   }
 }
 
-async function compare(server: Server, resources: readonly Manifest[]): Promise<boolean[]> {
-  const given = resources
-    .map(server.adopt)
-    .filter((object, index) => object !== resources[index])
-    .map((object) => ({ ...object, metadata: { ...object.metadata, namespace: 'default' } }));
-  const first = await judge(server, [...given, ...guessExamples(server, 12, seed)]);
+/** Whether Skeg refuses nothing wrongly, and whether it catches the `wanted` share of the server's refusals. */
+async function compare(
+  server: Server,
+  objects: readonly Manifest[],
+  count: number,
+  wanted: number,
+): Promise<boolean[]> {
+  const first = await judge(
+    server,
+    objects.map((object) => ({ ...object, metadata: { ...object.metadata, namespace: 'default' } })),
+  );
   const examples = first.filter(({ refusal }) => refusal === undefined).map(({ object }) => object);
-  const result = tally([...first, ...(await judgeMutants(server, examples, mutants, seed))]);
+  const result = tally([...first, ...(await judgeMutants(server, examples, count, seed))]);
 
   const { accepted, refused, refusedByRules, withUnchecked, falseAlarms, missed } = result;
-  for (const line of falseAlarms.slice(0, 10)) console.log(`Refused wrongly: ${line.slice(0, 1000)}`);
-  for (const line of missed.slice(0, 10)) console.log(`Missed: ${line.slice(0, 1000)}`);
   const caught = refused - missed.length;
-  console.log(
-    `Seed ${seed}, ${server.crds.length} CRDs, ${accepted + refused} objects, ${withUnchecked} with something unchecked`,
-  );
+  const catchesEnough = refused > 0 && caught >= wanted * refused;
+  for (const line of falseAlarms.slice(0, 10)) console.log(`Refused wrongly: ${line.slice(0, 1000)}`);
+  for (const line of missed.slice(0, catchesEnough ? 0 : 10)) console.log(`Missed: ${line.slice(0, 1000)}`);
+  console.log(`  ${accepted + refused} objects, ${withUnchecked} with something unchecked`);
   console.log(`  the server accepts ${accepted}; Skeg refuses ${falseAlarms.length} of them`);
   console.log(`  the server refuses ${refused}; Skeg refuses ${caught} of them, ${refusedByRules} by CEL rules alone`);
-  return [accepted > 0 && falseAlarms.length === 0, refused > 0 && caught >= 0.98 * refused];
+  return [accepted > 0 && falseAlarms.length === 0, catchesEnough];
 }
 
 /** Examples repeat their names, so they are read as documents and not as one set of manifests. */
