@@ -1,7 +1,8 @@
 import { formatProblem } from '@skeg/core/errors';
-import { type Rendering, render } from '@skeg/engine/render';
+import { chartInRepository, type Rendering, type RenderRequest, render } from '@skeg/engine/render';
 import type { Arguments, Options } from '../frame/command.ts';
 import { warn } from '../terminal/output.ts';
+import { chartPartOptions, repositoryOption } from './chart.ts';
 import { type limitOptions, limitsFrom } from './limits.ts';
 import { publishedOptions, publishedSettings } from './published.ts';
 
@@ -9,8 +10,7 @@ import { publishedOptions, publishedSettings } from './published.ts';
 export const sourceArguments = {
   name: { description: 'Name of the instance', completion: 'instance' },
   source: {
-    description:
-      'A module (directory, .ts file or oci://HOST/REPO), or manifests (file, directory, https URL, or - for stdin)',
+    description: 'A module, manifests, a kustomization or a Helm chart: a path, an https or oci:// URL, or - for stdin',
     completion: 'file',
   },
 } as const;
@@ -21,13 +21,20 @@ const valuesOptions = {
     value: 'FILE',
     repeated: true,
     completion: 'file',
-    description: 'Values in YAML, JSON, TOML or TypeScript, or - for stdin',
+    description: 'Values in YAML, JSON, TOML, CUE or TypeScript, or - for stdin',
   },
-  set: { value: 'PATH=VALUE', repeated: true, description: "One value, read as the module's schema says" },
+  set: {
+    value: 'PATH=VALUE',
+    repeated: true,
+    description: "One value, read as the module's schema says, or as Helm reads it",
+  },
 } as const;
 
 /** The flags that say how to render a source. A command lists `limitOptions` too, after its own flags. */
-export const sourceOptions: typeof valuesOptions & typeof publishedOptions = { ...valuesOptions, ...publishedOptions };
+export const sourceOptions: typeof valuesOptions &
+  typeof repositoryOption &
+  typeof chartPartOptions &
+  typeof publishedOptions = { ...valuesOptions, ...repositoryOption, ...chartPartOptions, ...publishedOptions };
 
 /** A command line that asks for a render, and what the cluster adds to it. */
 export interface SourceInvocation {
@@ -35,6 +42,8 @@ export interface SourceInvocation {
   readonly options: Options<typeof sourceOptions & typeof limitOptions>;
   readonly namespace: string;
   readonly kubeVersion?: string | undefined;
+  /** The cluster that a chart may look at. */
+  readonly cluster?: RenderRequest['cluster'];
   /** The stored values, for --reuse-values. */
   readonly baseValues?: Readonly<Record<string, unknown>> | undefined;
   readonly signal: AbortSignal;
@@ -42,12 +51,15 @@ export interface SourceInvocation {
 
 /** Renders the source that a command line names, and prints the warnings. */
 export async function renderSource(invocation: SourceInvocation): Promise<Rendering> {
-  const { args, options, namespace, kubeVersion, baseValues, signal } = invocation;
+  const { args, options, namespace, kubeVersion, cluster, baseValues, signal } = invocation;
   const rendering = await render({
     name: args.name,
-    source: args.source,
+    source: options.repo === undefined ? args.source : chartInRepository(options.repo, args.source),
     namespace,
     kubeVersion,
+    cluster,
+    skipCrds: options['skip-crds'],
+    skipTests: options['skip-tests'],
     values: { base: baseValues, files: options.values, sets: options.set },
     ...publishedSettings(options, signal),
     limits: limitsFrom(options),

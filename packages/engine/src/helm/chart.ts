@@ -5,9 +5,12 @@ import { digestOf, unpackArchive } from '@skeg/oci';
 import { decodeText, type Input, parseDocuments, type ReadOptions } from '../documents/index.ts';
 import { defaultLimits, overLimit } from '../limits/index.ts';
 import { runProgram, withScratch } from '../programs/index.ts';
+import type { Located, PublishedOptions } from '../publish/locate.ts';
 import type { SourceInfo } from '../render/rendering.ts';
+import { refuseRegistrySettings } from '../render/request.ts';
 import { ChartError } from './error.ts';
 import { helmMessage } from './messages.ts';
+import { fetchChart } from './registry.ts';
 import { isMap } from './set.ts';
 
 /** A chart that has been found and read. */
@@ -18,19 +21,17 @@ export interface Chart {
   readonly content: { readonly directory: string } | { readonly archive: Uint8Array };
 }
 
-export interface ChartOptions extends ReadOptions {
-  /** A version or a range, for a chart in a repository. */
-  readonly version?: string | undefined;
-  /** What the chart's digest must be. */
-  readonly digest?: string | undefined;
-}
+/** Which chart is meant. For one in a registry, also how to reach it and whose signature it needs. */
+export type ChartOptions = PublishedOptions;
 
-/** Reads a source of which `isChart` holds. */
+/** Reads an `oci://` chart, or a source of which `isChart` holds. */
 export async function loadChart(source: string, options: ChartOptions = {}): Promise<Chart> {
-  const inRepository = /^helm[+:]/i.test(source) && source.includes('://');
-  if (options.version !== undefined && !inRepository) {
-    throw new ChartError('invalid-chart', 'A version can be chosen only for a chart in a repository or a registry.');
+  if (source.startsWith('oci://')) {
+    const { locatePublished } = await import('../publish/locate.ts');
+    return chartInRegistry(await locatePublished(source, options), options);
   }
+  const inRepository = /^helm[+:]/i.test(source) && source.includes('://');
+  refuseRegistrySettings({ trust: options.trust, version: inRepository ? undefined : options.version });
   const chart = source.includes('://') ? await pull(source, options) : await readLocal(source, options);
   if (options.digest !== undefined && options.digest !== chart.source.digest) {
     const { reference, digest } = chart.source;
@@ -39,8 +40,13 @@ export async function loadChart(source: string, options: ChartOptions = {}): Pro
   return chart;
 }
 
-/** Reads a chart's .tgz. */
-export async function chartInArchive(archive: Uint8Array, reference: string, options: ReadOptions): Promise<Chart> {
+/** Reads a chart that has been found in a registry. Its digest is that of its manifest, as Helm prints it. */
+export async function chartInRegistry(located: Located, options: ReadOptions): Promise<Chart> {
+  const chart = await chartInArchive(await fetchChart(located, options), located.repository.name, options);
+  return { ...chart, source: { ...chart.source, digest: located.descriptor.digest } };
+}
+
+async function chartInArchive(archive: Uint8Array, reference: string, options: ReadOptions): Promise<Chart> {
   const { limits = defaultLimits, signal } = options;
   const entries = await unpackArchive(archive, { maxBytes: limits.moduleSize, signal }).catch((cause: Error) => {
     signal?.throwIfAborted();

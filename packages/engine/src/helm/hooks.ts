@@ -1,16 +1,15 @@
 import type { Manifest } from '@skeg/core';
+import type { Output } from './output.ts';
 
-/** A chart's objects with Helm's annotations put in Skeg's terms. One that can never run is `undefined`. */
-export interface Translated {
-  readonly objects: readonly (Manifest | undefined)[];
-  /** What is unsupported, by the index of its object. */
-  readonly warnings: readonly { readonly index: number; readonly message: string }[];
-}
+/** Reports what Skeg cannot do for an object. */
+export type Warn = (output: Output, message: string) => void;
 
-interface Hook {
-  readonly index: number;
-  readonly object: Manifest;
-  readonly phase: 'pre' | 'post' | 'test';
+const phases = ['pre', 'post', 'test'] as const;
+type Phase = (typeof phases)[number];
+
+/** One run of an object: a hook with events in two phases is two of these. */
+interface Hook extends Output {
+  readonly phase: Phase;
   readonly occasions: readonly string[];
   readonly weight: number;
 }
@@ -29,79 +28,93 @@ function runsToCompletion({ apiVersion, kind }: Manifest): boolean {
   return (kind === 'Job' && apiVersion.startsWith('batch/')) || (kind === 'Pod' && apiVersion === 'v1');
 }
 
-/** Maps hooks to stages, and `helm.sh/resource-policy` to pruning. `installed` says which event is at hand. */
-export function translateHooks(rendered: readonly Manifest[], installed: boolean): Translated {
-  const objects: (Manifest | undefined)[] = [...rendered];
-  const warnings: { index: number; message: string }[] = [];
-  const annotate = (index: number, options: Record<string, string | false>) => {
-    const object = objects[index] as Manifest;
-    const added = Object.entries(options).flatMap(([name, value]) => (value ? [[`skeg.dev/${name}`, value]] : []));
-    // The chart's author, or its user, has the last word.
-    const annotations = { ...Object.fromEntries(added), ...object.metadata.annotations };
-    objects[index] = { ...object, metadata: { ...object.metadata, annotations } };
-  };
+function annotated(object: Manifest, options: Record<string, string | false>): Manifest {
+  const added = Object.entries(options).flatMap(([name, value]) => (value ? [[`skeg.dev/${name}`, value]] : []));
+  // The chart's author, or its user, has the last word.
+  const annotations = { ...Object.fromEntries(added), ...object.metadata.annotations };
+  return { ...object, metadata: { ...object.metadata, annotations } };
+}
 
+/**
+ * Maps hooks to stages, and `helm.sh/resource-policy` to pruning. The outcome is the same for an install and an
+ * upgrade, so that applying a chart again is no change.
+ */
+export function translateHooks(rendered: readonly Output[], warn: Warn): Output[] {
+  const plain: Output[] = [];
   const hooks: Hook[] = [];
-  for (const [index, object] of rendered.entries()) {
-    const warn = (message: string) => warnings.push({ index, message });
-    if (listIn(object, 'resource-policy').includes('keep')) annotate(index, { prune: 'false' });
-    const events = listIn(object, 'hook').map((event) => (event === 'test-success' ? 'test' : event));
-    if (events.length === 0) continue;
-    const on = (phase: string) => occasions.filter((occasion) => events.includes(`${phase}-${occasion}`));
-    const now = installed ? 'upgrade' : 'install';
-    // An object has one stage. Where its events ask for both, the one at hand decides.
-    const phase =
-      (['pre', 'post'] as const).find((name) => on(name).includes(now)) ??
-      (['pre', 'post'] as const).find((name) => on(name).length > 0) ??
-      (events.includes('test') ? 'test' : undefined);
-    const missed = events.filter((event) => {
-      const [when, occasion = ''] = event.split('-');
-      if (occasion === 'install' || occasion === 'upgrade') return when === 'post' && on('pre').includes(occasion);
-      return when !== phase || occasion === 'delete';
-    });
-    if (missed.length > 0) {
-      const outcome = phase ? 'it does not run then' : 'it is left out';
-      warn(`Skeg cannot run it on ${missed.join(' or ')}, so ${outcome}.`);
-    }
-    if (!phase) {
-      objects[index] = undefined;
-      continue;
-    }
-    if (listIn(object, 'hook-delete-policy').includes('hook-failed') && runsToCompletion(object)) {
-      warn('hook-failed is not supported, so if it fails it stays until it runs again.');
-    }
-    const [weight = ''] = listIn(object, 'hook-weight');
-    hooks.push({ index, object, phase, occasions: on(phase), weight: /^[-+]?\d+$/.test(weight) ? Number(weight) : 0 });
+  for (const { object: given, origin } of rendered) {
+    const object = listIn(given, 'resource-policy').includes('keep') ? annotated(given, { prune: 'false' }) : given;
+    if (listIn(object, 'hook').length === 0) plain.push({ object, origin });
+    else hooks.push(...hooksOf({ object, origin }, warn));
+  }
+  const [pre = [], ...later] = phases.map((phase) =>
+    inStages(hooks.filter((hook) => hook.phase === phase).sort(inHelmsOrder), warn),
+  );
+  return [...pre, ...plain, ...later.flat()];
+}
+
+function hooksOf(output: Output, warn: Warn): Hook[] {
+  const { object } = output;
+  const events = listIn(object, 'hook').map((event) => (event === 'test-success' ? 'test' : event));
+  const on = (phase: Phase) => occasions.filter((occasion) => events.includes(`${phase}-${occasion}`));
+  const wanted = phases.filter((phase) => on(phase).length > 0 || events.includes(phase));
+  const first = wanted.find((phase) => on(phase).includes('install')) ?? wanted[0];
+  const runnable = runsToCompletion(object);
+  // What only serves a Job does no harm by being there early.
+  const serves = /^(ServiceAccount|ConfigMap|Secret|(Cluster)?Role(Binding)?)$/.test(object.kind);
+  const covered = runnable || serves ? wanted : wanted.filter((phase) => phase === first);
+  const missed = events.filter(
+    (event) => event.endsWith('-delete') || !covered.some((phase) => event.startsWith(phase)),
+  );
+  if (missed.length > 0) {
+    warn(
+      output,
+      `Skeg cannot run it on ${missed.join(' or ')}, so ${first ? 'it does not run then' : 'it is left out'}.`,
+    );
+  }
+  if (first && runnable && listIn(object, 'hook-delete-policy').includes('hook-failed')) {
+    warn(output, 'hook-failed is not supported, so if it fails it stays until it runs again.');
   }
 
-  for (const phase of ['pre', 'post', 'test'] as const) {
-    let step = 0;
-    let previous: Hook | undefined;
-    for (const hook of hooks.filter((one) => one.phase === phase).sort(inHelmsOrder)) {
-      const { index, object } = hook;
-      const runnable = runsToCompletion(object);
-      // Helm runs one hook at a time. Those that need no waiting can share a stage.
-      if (runnable || previous?.weight !== hook.weight) step++;
-      previous = hook;
-      const staged = !(phase === 'test' && runnable);
-      const kept =
-        object.metadata.annotations?.['skeg.dev/prune'] === 'false' ||
-        listIn(object, 'resource-policy').includes('keep');
-      const holdsData = /^(CustomResourceDefinition|Namespace|PersistentVolume(Claim)?)$/.test(object.kind);
-      const deleted = listIn(object, 'hook-delete-policy').includes('hook-succeeded');
-      if (deleted && (kept || holdsData)) warnings.push({ index, message: 'it is kept in spite of hook-succeeded.' });
-      annotate(index, {
-        stage: staged && `${phase}-hook-${step}`,
-        'stage-order': staged && String(firstOrder[phase] + step),
-        'only-on': hook.occasions.join(),
-        test: !staged && 'true',
-        rerun: runnable && staged && 'true',
-        force: !runnable && !holdsData && 'true',
-        'delete-after-success': deleted && !kept && !holdsData && 'true',
-      });
-    }
+  const [text = ''] = listIn(object, 'hook-weight');
+  const weight = /^[-+]?\d+$/.test(text) ? Number(text) : 0;
+  if (!runnable) {
+    const all = occasions.filter((occasion) =>
+      covered.some((phase) => phase === 'test' || on(phase).includes(occasion)),
+    );
+    return covered.slice(0, 1).map((phase) => ({ ...output, phase, weight, occasions: phase === 'test' ? [] : all }));
   }
-  return { objects, warnings };
+  // An object has one stage, so a Job that runs in two is copied.
+  return covered.map((phase) => {
+    const name = `${object.metadata.name.slice(0, 58).replace(/[.-]+$/, '')}-${phase}`;
+    const copy = phase === first ? object : { ...object, metadata: { ...object.metadata, name } };
+    return { ...output, object: copy, phase, weight, occasions: on(phase) };
+  });
+}
+
+function inStages(hooks: readonly Hook[], warn: Warn): Output[] {
+  let step = 0;
+  return hooks.map((hook, index) => {
+    const { object, origin, phase } = hook;
+    const runnable = runsToCompletion(object);
+    // Helm runs one hook at a time. Those that need no waiting can share a stage.
+    if (runnable || hooks[index - 1]?.weight !== hook.weight) step++;
+    const staged = !(phase === 'test' && runnable);
+    const holdsData = /^(CustomResourceDefinition|Namespace|PersistentVolume(Claim)?)$/.test(object.kind);
+    const kept = holdsData || object.metadata.annotations?.['skeg.dev/prune'] === 'false';
+    const deleted = listIn(object, 'hook-delete-policy').includes('hook-succeeded');
+    if (deleted && kept) warn(hook, 'it is kept in spite of hook-succeeded.');
+    const options = {
+      stage: staged && `${phase}-hook-${step}`,
+      'stage-order': staged && String(firstOrder[phase] + step),
+      'only-on': hook.occasions.join(),
+      test: !staged && 'true',
+      rerun: runnable && staged && 'true',
+      force: !runnable && !holdsData && 'true',
+      'delete-after-success': deleted && !kept && 'true',
+    };
+    return { object: annotated(object, options), origin };
+  });
 }
 
 /** By weight and then name, except that a Job comes after the account or the script that has its weight. */

@@ -1,4 +1,4 @@
-export { type Chart, type ChartOptions, chartFile, chartInArchive, loadChart } from './chart.ts';
+export { type Chart, type ChartOptions, chartFile, chartInRegistry, loadChart } from './chart.ts';
 export { ChartError } from './error.ts';
 export { type ChartRequest, renderChart } from './render.ts';
 export type { ClusterView } from './template.ts';

@@ -10,7 +10,7 @@ import type { Rendering } from '../render/rendering.ts';
 import { readLayers, type ValuesInput } from '../values/index.ts';
 import { type Chart, chartFile, pathFor } from './chart.ts';
 import { differences } from './differences.ts';
-import { isTest, runsOn, translateHooks } from './hooks.ts';
+import { isTest, runsOn, translateHooks, type Warn } from './hooks.ts';
 import { type Output, objectsIn } from './output.ts';
 import { applySet, type ChartValues, isMap, mergeValues } from './set.ts';
 import { type TemplateRequest, templater } from './template.ts';
@@ -38,46 +38,27 @@ export async function renderChart(chart: Chart, request: ChartRequest): Promise<
     await Promise.allSettled(runs);
     return Promise.all(runs);
   });
-  const read = (text: string) =>
-    objectsIn(text, chart, limits).filter(({ object }) => !(request.skipTests && isTest(object)));
-  const rendered = read(first.text);
-  const installed = cluster?.installed ?? false;
-  const translated = translateHooks(
-    rendered.map(({ object }) => object),
-    installed,
-  );
-  const about = ({ object, origin }: Output, message: string): Problem => ({
-    place: origin,
-    message: `${object.kind}/${object.metadata.name}: ${message}`,
-  });
-  const warnings = [
-    ...first.warnings.map((message) => ({ message })),
-    ...translated.warnings.map(({ index, message }) => about(rendered[index] as Output, message)),
-  ];
+  const warnings: Problem[] = first.warnings.map((message) => ({ message }));
+  const warn: Warn = ({ object, origin }, message) => {
+    warnings.push({ place: origin, message: `${object.kind}/${object.metadata.name}: ${message}` });
+  };
+  const read = (text: string, report: Warn) => {
+    const wanted = objectsIn(text, chart, limits).filter(({ object }) => !(request.skipTests && isTest(object)));
+    return withoutRepeats(translateHooks(wanted, report), cluster?.installed ? 'upgrade' : 'install', namespace);
+  };
+  const outputs = read(first.text, warn);
 
   // Until it is installed, a chart that keeps its passwords with `lookup` has nothing to find.
-  if (first.text !== second.text && (installed || !usesLookup(chart))) {
-    const changing = differences(
-      rendered.map(({ object }) => object),
-      read(second.text).map(({ object }) => object),
-    );
-    for (const [index, output] of rendered.entries()) {
-      const [paths, object] = [changing.get(output.object), translated.objects[index]];
-      if (!paths || !object || !runsOn(object, 'upgrade')) continue;
+  if (first.text !== second.text && (cluster?.installed || !usesLookup(chart))) {
+    const again = read(second.text, () => {});
+    for (const [output, paths] of differences(outputs, again)) {
+      if (!runsOn(output.object, 'upgrade')) continue;
       const fields = paths.slice(0, 5).join(', ') + (paths.length > 5 ? ' and more' : '');
       const advice = 'Give it a fixed value, or have the chart keep it with lookup.';
-      warnings.push(about(output, `renders differently each time (${fields}), so every apply changes it. ${advice}`));
+      warn(output, `renders differently each time (${fields}), so every apply changes it. ${advice}`);
     }
   }
 
-  const outputs = withoutRepeats(
-    rendered.flatMap(({ origin }, index) => {
-      const object = translated.objects[index];
-      return object ? [{ object, origin }] : [];
-    }),
-    installed ? 'upgrade' : 'install',
-    namespace,
-  );
   const origins = outputs.map(({ origin }) => origin);
   const objects = checkObjects(
     outputs.map(({ object }) => object),

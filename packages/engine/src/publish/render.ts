@@ -11,6 +11,11 @@ import { withPins } from './pins.ts';
 export async function renderPublished(request: RenderRequest): Promise<Rendering> {
   const located = await locatePublished(request.source, request);
   const { repository, descriptor, manifest, name, verify } = located;
+  if (manifest.config?.mediaType === 'application/vnd.cncf.helm.config.v1+json') {
+    const { chartInRegistry, renderChart } = await import('../helm/index.ts');
+    const chart = await renderChart(await chartInRegistry(located, request), request);
+    return { ...chart, warnings: [...located.warnings.map((message) => ({ message })), ...chart.warnings] };
+  }
   expectArtifact(manifest, [artifactTypes.module], name);
 
   const { config, compiled } = await openLocated(located, request);

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { compileModule, findProject } from '../compile/index.ts';
 import { isUrl } from '../documents/input.ts';
+import { isChart, kustomizationAt } from './foreign.ts';
 import { renderManifests } from './manifests.ts';
 import { renderCompiled } from './module.ts';
 import type { Rendering } from './rendering.ts';
@@ -11,9 +12,15 @@ export async function render(request: RenderRequest): Promise<Rendering> {
   checkRequest(request);
   const { source } = request;
   if (source.startsWith('oci://')) return (await import('../publish/render.ts')).renderPublished(request);
+  if (isChart(source)) {
+    const { loadChart, renderChart } = await import('../helm/index.ts');
+    return renderChart(await loadChart(source, request), request);
+  }
   refuseRegistrySettings(request);
   if (source !== '-' && !isUrl(source) && findProject(source)) {
     return renderCompiled(await compileModule(source, request), request, { reference: resolve(source) });
   }
+  const kustomization = kustomizationAt(source);
+  if (kustomization) return (await import('../kustomize/index.ts')).renderKustomization(kustomization, request);
   return renderManifests(request);
 }

@@ -1,5 +1,6 @@
 import type { RegistryOptions } from '@skeg/oci';
 import { RenderError } from '../error.ts';
+import type { ClusterView } from '../helm/template.ts';
 import type { Limits } from '../limits/index.ts';
 import type { Trust } from '../trust/index.ts';
 import type { ValuesInput } from '../values/index.ts';
@@ -9,7 +10,7 @@ export interface RenderRequest {
   /** The instance's name. */
   readonly name: string;
   readonly namespace: string;
-  /** A path, an https or oci URL, or `-`. */
+  /** A path, an https or oci URL, `helm+https://REPOSITORY/CHART`, or `-`. */
   readonly source: string;
   /** For an oci source: an exact version, a range or a tag. Default: the highest stable version. */
   readonly version?: string | undefined;
@@ -21,6 +22,12 @@ export interface RenderRequest {
   readonly values?: ValuesInput | undefined;
   /** Such as `1.34.3`. Default: the version whose types ship with Skeg. */
   readonly kubeVersion?: string | undefined;
+  /** The cluster that a chart may look at. Without it, a chart is rendered as for a first install, with no cluster. */
+  readonly cluster?: ClusterView | undefined;
+  /** Leaves out a chart's crds directory. */
+  readonly skipCrds?: boolean | undefined;
+  /** Leaves out a chart's test hooks. */
+  readonly skipTests?: boolean | undefined;
   /** Also find the file and line of each of a module's objects, which takes a little longer. */
   readonly origins?: boolean | undefined;
   readonly limits?: Limits | undefined;
@@ -40,7 +47,11 @@ export function checkRequest({ name, namespace, source, values }: RenderRequest)
 }
 
 /** For a source that is not in a registry. A pin or a signature that cannot be checked must not pass as if it had been. */
-export function refuseRegistrySettings({ version, digest, trust }: RenderRequest): void {
+export function refuseRegistrySettings({
+  version,
+  digest,
+  trust,
+}: Pick<RenderRequest, 'version' | 'digest' | 'trust'>): void {
   const asked = [
     version !== undefined && '--version',
     digest !== undefined && '--digest',

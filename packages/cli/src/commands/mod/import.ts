@@ -1,0 +1,74 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { importModule, readImportable } from '@skeg/codegen/import';
+import { packageNameFor } from '@skeg/codegen/scaffold';
+import { formatLoss, toZod } from '@skeg/codegen/zod';
+import { writeDirectory } from '@skeg/engine/archive';
+import { chartInRepository } from '@skeg/engine/render';
+import { type Command, command } from '../../frame/command.ts';
+import { UsageError } from '../../frame/usage-error.ts';
+import { repositoryOption } from '../../options/chart.ts';
+import { limitOptions, limitsFrom } from '../../options/limits.ts';
+import { publishedOptions, publishedSettings } from '../../options/published.ts';
+import { log, print, warn } from '../../terminal/output.ts';
+
+const importCommand: Command = command({
+  summary: 'Make a module from manifests, a Helm chart, a JSON Schema or CUE',
+  description:
+    'Manifests and kustomizations become typed objects. A JSON Schema, a CUE definition or the values of a chart\n' +
+    'become a Zod schema, and what could not be carried over is listed.',
+  args: { input: { description: 'File, directory, URL, oci:// chart, or - for stdin', completion: 'file' } },
+  options: {
+    out: {
+      value: 'PATH',
+      completion: 'directory',
+      description: 'Directory for the module, or a .ts file for the schema alone (default: the schema on stdout)',
+    },
+    overwrite: { description: 'Replace files that are there already' },
+    definition: {
+      short: 'd',
+      value: 'NAME',
+      description: 'CUE definition (default: #Config, #Values or the only one)',
+    },
+    ...repositoryOption,
+    ...publishedOptions,
+    ...limitOptions,
+  },
+  examples: [
+    ['Turn manifests into a module', 'skeg mod import deploy/ --out web'],
+    ['Start from a chart', 'skeg mod import web --repo https://charts.example -v 1.2.0 --out web'],
+    ["Carry over a Timoni module's #Config", 'skeg mod import ./timoni/web --out web'],
+    ['Print a JSON Schema as Zod', 'skeg mod import values.schema.json'],
+  ],
+  async run({ args, options, signal }) {
+    const { out, overwrite, definition, repo } = options;
+    const settings = { ...publishedSettings(options, signal), limits: limitsFrom(options) };
+    const isFile = out?.endsWith('.ts');
+    const taken = out !== undefined && existsSync(out) && (isFile || readdirSync(out).some((name) => name !== '.git'));
+    if (taken && !overwrite) {
+      throw new UsageError(
+        `${out} ${isFile ? 'exists' : 'is not empty'}.`,
+        'Choose another --out, or pass --overwrite.',
+      );
+    }
+    const source = repo === undefined ? args.input : chartInRepository(repo, args.input);
+    const input = await readImportable(source, { ...settings, definition });
+
+    if (out === undefined || isFile) {
+      if (input.kind === 'manifests') throw new UsageError('Manifests become a directory: pass --out DIR.');
+      const { source: data, losses } = toZod(input.schema);
+      for (const loss of losses) warn(formatLoss(loss));
+      if (out === undefined) return print(data);
+      await writeDirectory([{ path: basename(out), data }], dirname(out), { overwrite: true, signal });
+      return log(`Wrote ${out}.`);
+    }
+    const { files, losses, notes } = await importModule(input, packageNameFor(out), settings);
+    await writeDirectory(files, out, { overwrite: true, signal });
+    for (const loss of losses) warn(formatLoss(loss));
+    if (losses.length > 0) log(`These are also listed at the top of ${join(out, 'values.ts')}.`);
+    for (const note of notes) log(note);
+    log(`Wrote the module to ${out}. Check it with: skeg mod vet ${out}`);
+  },
+});
+
+export default importCommand;
