@@ -4,6 +4,7 @@ import { nameDefinitions } from '../vendor/builtin/names.ts';
 import type { Crd } from '../vendor/crd/definition.ts';
 import { constructPath } from '../vendor/crd/generate.ts';
 import { classNameOf } from '../vendor/types/kind.ts';
+import { pascalCase } from '../vendor/types/names.ts';
 import { quote } from './literal.ts';
 
 /** The class that an imported module uses for a kind. */
@@ -79,4 +80,12 @@ export function printUntypedClass({ apiVersion, kind, name }: ConstructClass): s
     `  static readonly kind = ${quote(kind)};`,
     '}',
   ].join('\n');
+}
+
+/** A file, one directory below the module, whose default export is the props of one construct. */
+export function printPropsFile({ imported }: ConstructClass, code: string): string {
+  if (!imported) return `export default ${code};\n`;
+  const type = `${pascalCase(imported.name)}Props`;
+  const from = quote(imported.from.replace(/^\.\//, '../'));
+  return `import type { ${type} } from ${from};\n\nconst props: ${type} = ${code};\n\nexport default props;\n`;
 }

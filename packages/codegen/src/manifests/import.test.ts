@@ -28,6 +28,7 @@ async function imported(text: string, name = 'shop') {
 
 test('awkward manifests become a module that compiles and renders them exactly', async () => {
   const text = { type: 'string' };
+  const long = 'line\n'.repeat(200);
   const digest = `sha256:${'a'.repeat(64)}`;
   const { files, notes, source, objects, given } = await imported(
     streamOf(
@@ -42,6 +43,9 @@ test('awkward manifests become a module that compiles and renders them exactly',
       }),
       object('v1', 'ConfigMap', 'web', { data: { constructor: `a\`\${b}\\\n\tc\n`, 'a.sh': 'x \r\ny' } }),
       object('v1', 'ConfigMap', 'empty', { data: null }, { annotations: {}, labels: null, creationTimestamp: null }),
+      object('v1', 'ConfigMap', 'long', { data: { text: long } }),
+      object('skeg.example/v1', 'Deployment', 'long', { spec: { gone: long } }),
+      object('other.example/v1', 'Module', 'long', { long }),
       object('v1', 'Secret', 'key', { stringData: { key: 'hunter2' } }),
       object('rbac.authorization.k8s.io/v1', 'ClusterRole', 'system:a', {}, { namespace: undefined }),
       object('autoscaling/v1', 'HorizontalPodAutoscaler', 'old', { status: {} }),
@@ -57,10 +61,16 @@ test('awkward manifests become a module that compiles and renders them exactly',
   expect(JSON.parse(JSON.stringify(await objects()))).toEqual(JSON.parse(JSON.stringify(given)));
   expect(files['module.ts']).toContain('defaultMode: 0o644');
   expect(Object.keys(files)).toEqual(
-    expect.arrayContaining(['crds/objects.skeg.example.ts', 'generated/skeg.example/v1/Object.ts', 'skeg.vendor.json']),
+    expect.arrayContaining([
+      'crds/objects-crd.ts',
+      'objects/long-config-map.ts',
+      'objects/long-deployment.ts',
+      'generated/skeg.example/v1/Object.ts',
+      'skeg.vendor.json',
+    ]),
   );
   expect(notes.join('\n')).toMatch(
-    /prots: unknown field. Did you mean "ports"[\s\S]*Secret\/key[\s\S]*Module of other.example/,
+    /prots: unknown field. Did you mean "ports"[\s\S]*Module of other.example[\s\S]*Secret\/key/,
   );
   expect(notes.join('\n')).not.toContain('hunter2');
 

@@ -7,10 +7,17 @@ import { generateCrds } from '../vendor/entries.ts';
 import { formatRecord, recordFile } from '../vendor/record.ts';
 import { nameAllocator, pascalCase } from '../vendor/types/names.ts';
 import { conformProps } from './conform.ts';
-import { builtInModule, type ConstructClass, classFinder, printImports, printUntypedClass } from './constructs.ts';
+import {
+  builtInModule,
+  type ConstructClass,
+  classFinder,
+  printImports,
+  printPropsFile,
+  printUntypedClass,
+} from './constructs.ts';
 import { camelCase } from './identifiers.ts';
 import { liftValues } from './lift.ts';
-import { quote, spread } from './literal.ts';
+import { spread } from './literal.ts';
 
 export interface ImportRequest {
   readonly inputs: readonly { readonly file: string; readonly text: string }[];
@@ -26,6 +33,8 @@ export interface ImportedModule {
   /** What the author should look at. */
   readonly notes: string[];
 }
+
+const longestInline = 150;
 
 // What a module already has, which a field of the class must not hide.
 const members = ['apiObjects', 'addDependency', 'generateObjectName', 'objectName', 'toJson', 'toString', 'valueOf'];
@@ -47,21 +56,24 @@ export async function importManifests({ inputs, name, limits }: ImportRequest): 
   const values = liftValues(objects);
   const allocateType = nameAllocator(['ApiResource', 'Module', 'Object', 'Values']);
   const allocateField = nameAllocator([...members, 'image', 'z']);
+  const allocateFile = nameAllocator();
   const classOf = classFinder(crds, allocateType);
-  const definitionImports: string[] = [];
+  const propsImports: string[] = [];
   const fields = objects.map((object, index) => {
     const construct = classOf(object);
     const props = propsOf(object, construct, origins[index], notes);
     const isCrd = construct.imported?.name === 'CustomResourceDefinition' && construct.imported.from === builtInModule;
     const words = isCrd ? `${object.metadata.name.split('.')[0]}-crd` : `${object.metadata.name}-${object.kind}`;
     const field = allocateField(camelCase(words, 'object'));
-    // A definition runs to thousands of lines, which would bury the rest.
-    if (isCrd) {
-      const path = `crds/${object.metadata.name.replace(/[^\w.-]/g, '-')}.ts`;
-      files[path] = printDefinition(props);
-      definitionImports.push(`import ${field} from './${path}';`);
+    let code = spread(props, '  ');
+    // A definition or a dashboard runs to thousands of lines, which would bury the rest.
+    if (isCrd || (code.split('\n').length > longestInline && !code.includes('this.values.'))) {
+      const path = `${isCrd ? 'crds' : 'objects'}/${allocateFile(field.replace(/\B[A-Z]/g, '-$&').toLowerCase())}.ts`;
+      files[path] = printPropsFile(construct, spread(props, ''));
+      propsImports.push(`import ${field} from './${path}';`);
+      code = field;
     }
-    return `  readonly ${field} = new ${construct.name}(this, '${field}', ${isCrd ? field : spread(props, '  ')});`;
+    return `  readonly ${field} = new ${construct.name}(this, '${field}', ${code});`;
   });
 
   const classes = [...new Set(objects.map(classOf))];
@@ -71,7 +83,7 @@ export async function importManifests({ inputs, name, limits }: ImportRequest): 
     `import { ${values.usesImage ? 'image, ' : ''}Module } from '@skeg/core';`,
     ...imports.packages,
     "import { z } from 'zod';",
-    ...definitionImports.sort(),
+    ...propsImports.sort(),
     ...imports.files,
   ];
   const blocks = [
@@ -91,7 +103,9 @@ function propsOf(object: Manifest, construct: ConstructClass, place: Place | und
   const props = { metadata: { ...{ name: metadata.name }, ...metadata }, ...rest };
   const label = `${kind}/${metadata.name}`;
   if (kind === 'Secret' && Object.keys({ ...(rest.data as object), ...(rest.stringData as object) }).length > 0) {
-    notes.add(`The data of ${label} is now in module.ts. Make it a secret() value before you commit or push it.`);
+    notes.add(
+      `The data of ${label} is now in the module's code. Make it a secret() value before you commit or push it.`,
+    );
   }
   if (!construct.imported) {
     notes.add(`${kind} of ${apiVersion} is untyped: it is not built in, and its CRD is not among the manifests.`);
@@ -102,11 +116,6 @@ function propsOf(object: Manifest, construct: ConstructClass, place: Place | und
       `${formatProblem({ place, message: label })} ${formatProblem({ path, message })} (kept, with "as never")`,
     );
   });
-}
-
-function printDefinition(props: unknown): string {
-  const type = 'CustomResourceDefinitionProps';
-  return `import type { ${type} } from ${quote(builtInModule)};\n\nconst definition: ${type} = ${spread(props, '')};\n\nexport default definition;\n`;
 }
 
 const serverFields = ['creationTimestamp', 'generation', 'managedFields', 'resourceVersion', 'selfLink', 'uid'];
