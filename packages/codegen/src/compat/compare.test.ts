@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { skeg } from '#support/cli.ts';
 import { crdOf } from '#support/crds.ts';
 import { directoryWith } from '#support/files.ts';
+import { startRegistry } from '#support/registry.ts';
 import { parseCrd } from '../vendor/crd/definition.ts';
 import { compareModules } from './compare.ts';
 import { compareObjects } from './objects.ts';
@@ -11,6 +12,8 @@ import { mayBreak, requireCompatible } from './release.ts';
 
 const moduleOf = (values: string, body = '') =>
   directoryWith({
+    'package.json': '{"name": "web", "type": "module"}',
+    'values.yaml': '{password: long-enough-for-it, url: "https://skeg.example"}',
     'module.ts': `import { Module, secret } from '@skeg/core';
       import { ConfigMap, Secret } from '@skeg/core/k8s';
       import { z } from 'zod';
@@ -27,7 +30,10 @@ test('mod compat lists breaks in the values and the render of a module with requ
     `${required}, host: z.string()`,
     `a = new ConfigMap(this, 'b'); s = new Secret(this, 's', { type: 'a/b' });`,
   );
-  const { code, stdout } = await skeg(['mod', 'compat', old, next, '-o', 'json']);
+  const smaller = moduleOf(required, `a = new ConfigMap(this, 'a');`);
+  const repository = `oci://${(await startRegistry()).host}/web`;
+  expect(await skeg(['mod', 'push', old, repository, '-v', '1.0.0'])).toMatchObject({ code: 0 });
+  const { code, stdout } = await skeg(['mod', 'compat', `${repository}:1.0.0`, next, '-o', 'json']);
   expect(code).toBe(1);
   expect(JSON.parse(stdout)).toEqual({
     changes: [
@@ -38,6 +44,8 @@ test('mod compat lists breaks in the values and the render of a module with requ
     ],
     unchecked: [],
   });
+  const refused = await skeg(['mod', 'push', smaller, repository, '-v', '1.1.0']);
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('size was removed') });
   expect(await skeg(['mod', 'compat', old, old])).toMatchObject({ code: 0, stdout: '' });
   expect(await skeg(['mod', 'compat', old, `${old}/missing`])).toMatchObject({ code: 2 });
 });
