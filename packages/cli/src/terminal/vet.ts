@@ -25,7 +25,7 @@ export function printVetReport({ checks, findings }: VetReport): void {
 
 function detailOf({ outcome, objects, fuzz }: Check): string | undefined {
   if (outcome === 'skipped') return 'the module requires values';
-  if (fuzz) return `${fuzz.accepted} sets of values, seed ${fuzz.seed}`;
+  if (fuzz) return `${fuzz.accepted} set${fuzz.accepted === 1 ? '' : 's'} of values, seed ${fuzz.seed}`;
   return objects === undefined ? undefined : `${objects} object${objects === 1 ? '' : 's'}`;
 }
 

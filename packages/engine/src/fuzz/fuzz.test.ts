@@ -104,6 +104,12 @@ test('values that a refinement refuses are no failure, and given values stand in
   expect(result.failures.map(({ values, message }) => [values, message])).toEqual([[{ size: 0 }, 'no room for ***']]);
 });
 
+test('a generated secret does not garble or multiply findings', async () => {
+  const body = "a = new ConfigMap(this, 'a', { metadata: { name: 'A' }, data: { key: this.values.key } });";
+  const { failures } = await fuzz("key: secret(z.enum(['-', 'name'])).optional()", body, { runs: 10 });
+  expect(failures).toMatchObject([{ path: ['metadata', 'name'], values: {} }]);
+});
+
 test('passing invalid values on to another module is a failure', async () => {
   const inner = 'class Inner extends Module.of(z.object({ size: z.int().max(9) })) {}';
   const { failures } = await fuzz('size: z.int().default(1)', "a = new Inner(this, 'a', this.values);", {}, inner);

@@ -110,5 +110,13 @@ async function tryValues(module: OpenModule, values: unknown, request: FuzzReque
       ],
     };
   }
-  return { failures: validate(rendered, { kubeVersion, schemas }).faults.map((fault) => ({ ...fault, values })) };
+  // A generated secret is none, and masking each "-" would make one failure look like several.
+  const generated = textsIn(values);
+  const secrets = rendered.secrets.filter((secret) => !generated.includes(secret));
+  const { faults } = validate({ ...rendered, secrets }, { kubeVersion, schemas });
+  return { failures: faults.map((fault) => ({ ...fault, values })) };
+}
+
+function textsIn(value: unknown): string[] {
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [String(value)];
 }

@@ -8,9 +8,9 @@ export async function versionToCheck(
   supported: string | undefined,
 ): Promise<string> {
   let version = kubeVersionOf(asked ?? ofSchemas);
+  const middle = minorOf(version);
   if (asked === undefined && supported !== undefined) {
     const { satisfies } = (await import('semver')).default;
-    const middle = minorOf(ofSchemas);
     const minors = Array.from({ length: middle + 50 }, (_, minor) => minor);
     const candidates = minors
       .sort((a, b) => Math.abs(a - middle) - Math.abs(b - middle))
