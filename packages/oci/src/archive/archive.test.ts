@@ -80,6 +80,7 @@ test('a bomb is refused, whether it is one file, many files or many links to one
   expect(await failure(unpackArchive(archiveOf({ path: 'a', size: 8e9 })))).toMatchObject({ code: 'too-large' });
   const many = packArchive([...'abcdefgh'].map((path) => ({ path, data: Buffer.alloc(20_000) })));
   expect(await failure(unpackArchive(many, { maxBytes: 100_000 }))).toMatchObject({ code: 'too-large' });
+  expect(await unpackArchive(many, { maxBytes: 160_000 })).toHaveLength(8);
   const links = [...'bcdefghijklmnop'].map((path) => ({ path, type: 'Link', linkpath: 'a' }));
   const linked = archiveOf({ path: 'a', size: 512 * 20 }, ...Array(20).fill({ path: 'filler' }), ...links);
   expect(await failure(unpackArchive(linked, { maxBytes: 100_000 }))).toMatchObject({ code: 'too-large' });

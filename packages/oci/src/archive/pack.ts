@@ -1,4 +1,5 @@
 import { gzipSync } from 'fflate/browser';
+import { mostEntries, tooMany } from '../content/limits.ts';
 import { byPath, checkDistinct, directoriesOf, type FileInput, safePath } from './paths.ts';
 import { blockSize, fileHeader, padding } from './tar.ts';
 
@@ -12,6 +13,7 @@ export function packArchive(files: readonly FileInput[]): Buffer {
   // oras extracts a file only if its directory has an entry.
   const directories = new Set(safe.flatMap(({ path }) => directoriesOf(path)));
   const entries: FileInput[] = [...safe, ...[...directories].map((path) => ({ path, data: '' }))];
+  if (entries.length > mostEntries) throw tooMany();
   const parts = entries.sort(byPath).flatMap(({ path, data, executable }) => {
     const bytes = typeof data === 'string' ? Buffer.from(data) : data;
     return [fileHeader(path, bytes.length, executable), bytes, padding(bytes.length)];

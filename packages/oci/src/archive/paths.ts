@@ -27,7 +27,8 @@ export function safePath(path: string): string {
   if (path.split(/[\\/]/).includes('..')) throw unsafe(path, 'leads out of its directory');
   if (/[\\\p{Cc}]/u.test(path)) throw unsafe(path, 'has a backslash or a control character in its name');
   const parts = path.split('/').filter((part) => part !== '' && part !== '.');
-  if (path.length > 1024 || parts.some((part) => Buffer.byteLength(part) > 255)) throw unsafe(path, 'is too long');
+  if (path.length > 1024 || parts.length > 64 || parts.some((part) => Buffer.byteLength(part) > 255))
+    throw unsafe(path, 'is too long');
   // Git would run the hooks and obey the config of a repository that it finds in the directory.
   if (parts.some((part) => /^\.git[. ]*$/i.test(part))) throw unsafe(path, 'is part of a git repository');
   return parts.join('/');

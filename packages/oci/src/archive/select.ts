@@ -1,7 +1,7 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { defaultMaxBytes, mostEntries, tooLarge, type UnpackOptions } from '../content/limits.ts';
+import { defaultMaxBytes, mostEntries, tooLarge, tooMany, type UnpackOptions } from '../content/limits.ts';
 import { ifMissing, OciError } from '../error.ts';
 import { type ArchiveFile, byPath } from './paths.ts';
 
@@ -76,7 +76,7 @@ export async function selectFiles(directory: string, options: SelectOptions = {}
       else {
         total += found.size;
         if (total > maxBytes) throw tooLarge(maxBytes);
-        if (files.length >= mostEntries) throw new OciError('too-large', `${directory} has over ${mostEntries} files.`);
+        if (files.length >= mostEntries) throw tooMany();
         const data = await readFile(place);
         if (holdsPrivateKey(data)) leave('secret');
         // macOS may give names in decomposed form, which would change the digest.

@@ -1,12 +1,14 @@
 import { posix } from 'node:path';
 import { Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { defaultMaxBytes, mostEntries, tooLarge, type UnpackOptions } from '../content/limits.ts';
-import { codeOf, OciError } from '../error.ts';
+import { defaultMaxBytes, mostEntries, tooLarge, tooMany, type UnpackOptions } from '../content/limits.ts';
+import { codeOf } from '../error.ts';
 import { type ArchiveFile, checkDistinct, safePath, unsafe } from './paths.ts';
 import { damaged, type ReadAt, type TarEntry, tarEntries } from './tar.ts';
 
 const name = 'The layer';
+/** Room for the headers and padding of the most entries, each with the longest name. */
+const mostOverhead = mostEntries * 3072;
 
 /**
  * Reads a tar or tar.gz into memory. It returns plain files only: a link to a file inside becomes a copy of it.
@@ -20,10 +22,13 @@ export async function unpackArchive(archive: Uint8Array, options: UnpackOptions 
   const files: ArchiveFile[] = [];
   const links: TarEntry[] = [];
   let count = 0;
+  let content = 0;
   try {
     for await (const entry of tarEntries(readAt, name)) {
       signal?.throwIfAborted();
-      if (++count > mostEntries) throw new OciError('too-large', `The archive has more than ${mostEntries} entries.`);
+      if (++count > mostEntries) throw tooMany();
+      content += entry.size;
+      if (content > maxBytes) throw tooLarge(maxBytes);
       const path = safePath(entry.path);
       if (entry.type === 'SymbolicLink' || entry.type === 'Link') links.push({ ...entry, path });
       else if (entry.type === 'File') {
@@ -59,7 +64,7 @@ function forwardReader(stream: AsyncIterable<Uint8Array>, maxBytes: number): Rea
   let chunk: Uint8Array = new Uint8Array();
   let chunkStart = 0;
   return async (position, length) => {
-    if (position + length > maxBytes) throw tooLarge(maxBytes);
+    if (position + length > maxBytes + mostOverhead) throw tooLarge(maxBytes);
     const result = Buffer.allocUnsafe(length);
     let filled = 0;
     while (filled < length) {

@@ -13,6 +13,10 @@ export interface UnpackOptions {
   readonly signal?: AbortSignal | undefined;
 }
 
+export function tooMany(): OciError {
+  return new OciError('too-large', `There are more than ${mostEntries} files and directories.`);
+}
+
 export function tooLarge(maxBytes: number): OciError {
   return new OciError('too-large', `The files come to more than the limit of ${formatSize(maxBytes)}.`, {
     hint: 'If that is expected, raise the limit with --max-module-size.',

@@ -22,6 +22,7 @@ export class Authenticator {
   readonly #scopes = new Set<string>();
   readonly #secrets = new Set<string>();
   #credential: Credential | undefined;
+  #challenge: Challenge | undefined;
   #pending: Promise<void> | undefined;
 
   constructor(registry: string, options: RegistryOptions, send: (request: Request) => Promise<IncomingMessage>) {
@@ -30,9 +31,17 @@ export class Authenticator {
     this.#send = send;
   }
 
+  /** Widens the token before it is first used for a scope: not every registry answers a narrow one with a challenge. */
+  async prepare(scope: string): Promise<void> {
+    if (this.#scopes.has(scope)) return this.#pending;
+    this.#scopes.add(scope);
+    if (this.#challenge?.scheme === 'bearer') await this.answer(this.#challenge, this.header);
+  }
+
   /** Renews the header, unless another request has done so since `refused` was sent. */
   async answer(challenge: Challenge, refused: string | undefined): Promise<void> {
     if (challenge.scheme === 'bearer') for (const scope of challenge.scopes) this.#scopes.add(scope);
+    this.#challenge = challenge;
     if (this.header !== refused) return;
     this.#pending ??= this.#renew(challenge).finally(() => {
       this.#pending = undefined;

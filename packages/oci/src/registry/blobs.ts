@@ -40,7 +40,11 @@ export async function upload(
   content: Content,
 ): Promise<void> {
   for (let attempt = 1; ; attempt++) {
-    const session = await client.send({ method: 'POST', url: `${target.repository}/blobs/uploads/` });
+    const session = await client.send({
+      method: 'POST',
+      url: `${target.repository}/blobs/uploads/`,
+      writes: target.repository,
+    });
     (await client.expect(session, [202], target.action)).resume();
     const url = locationOf(session);
     // The query may be signed, so it is extended and not encoded anew.

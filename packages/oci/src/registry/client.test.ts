@@ -48,6 +48,19 @@ test('the challenge of a host that Skeg was redirected to goes unanswered', asyn
   expect(seen).toEqual([['/v2/web/tags/list', undefined]]);
 });
 
+test('a push asks for a token that can write, where the registry would only say 403', async () => {
+  const host = await serve((request, response) => {
+    const { pathname, searchParams } = new URL(request.url, 'http://localhost');
+    const { authorization } = request.headers;
+    if (pathname === '/token') return response.end(JSON.stringify({ token: searchParams.getAll('scope').join('+') }));
+    const challenge = `Bearer realm="http://${host}/token",scope="repository:scoped:pull"`;
+    if (!authorization) return response.writeHead(401, { 'www-authenticate': challenge }).end();
+    if (/^P/.test(request.method) && !authorization.includes('push')) return response.writeHead(403).end();
+    return relayTo(registry.host)(request, response);
+  });
+  expect(await publishVersion(repositoryAt(host, 'scoped'), packed, '1.0.0')).toMatchObject({ changed: true });
+});
+
 test('a password that the registry repeats is masked', async () => {
   const host = await serve((request, response) => {
     const errors = [{ message: `hunter2 in ${request.headers.authorization} is wrong` }];

@@ -9,7 +9,11 @@ import { checkScheme, endpointOf, isLoopback } from './routing.ts';
 import { type Request, Transport } from './transport.ts';
 
 /** A request to a registry. A path is relative to `/v2/`. */
-export type Call = Omit<Request, 'url'> & { readonly url: URL | string };
+export type Call = Omit<Request, 'url'> & {
+  readonly url: URL | string;
+  /** The repository that it writes to, if it writes. */
+  readonly writes?: string;
+};
 
 /** A response, and the address that it came from after any redirects. */
 export type Reply = IncomingMessage & { readonly from: URL };
@@ -49,6 +53,7 @@ export class Client {
 
   /** Sends a request that cannot simply be repeated. Errors from the network are thrown as they are. */
   async sendOnce(call: Call): Promise<Reply> {
+    if (call.writes) await this.#authenticator.prepare(`repository:${call.writes}:pull,push`);
     for (let round = 0; ; round++) {
       const sent = this.#authenticator.header;
       const reply = await this.#findScheme(call, sent);
@@ -56,7 +61,11 @@ export class Client {
       if (reply.statusCode !== 401 || reply.from.origin !== this.#endpoint.origin || round === 2) return reply;
       const challenge = parseChallenge(reply.headers['www-authenticate'] ?? '');
       if (!challenge) return reply;
-      await this.#authenticator.answer(challenge, sent);
+      await this.#authenticator.answer(challenge, sent).catch((error) => {
+        // An unread reply would keep the process alive.
+        reply.destroy();
+        throw error;
+      });
       if (this.#authenticator.header === sent) return reply;
       reply.resume();
     }

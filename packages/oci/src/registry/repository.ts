@@ -168,7 +168,13 @@ export class Repository implements Store {
 
   async #putManifest({ mediaType }: Descriptor, body: Buffer, name: string): Promise<Reply> {
     const url = `${this.#path}/manifests/${name}`;
-    const reply = await this.#client.send({ method: 'PUT', url, headers: { 'content-type': mediaType }, body });
+    const reply = await this.#client.send({
+      method: 'PUT',
+      url,
+      headers: { 'content-type': mediaType },
+      body,
+      writes: this.#path,
+    });
     return (await this.#client.expect(reply, [200, 201], `push to ${this.name}`)).resume();
   }
 

@@ -9,8 +9,8 @@ import { transferPrinter } from '../../terminal/transfer.ts';
 const copy: Command = command({
   summary: 'Copy an artifact with its dependencies, images and signatures',
   description:
-    'Digests stay the same, and a module that is applied from the new registry runs the copied images. ' +
-    'Run the same command again to finish a copy that broke. ' +
+    'Digests stay the same, and a module that is applied from the new registry runs the copied images.\n' +
+    'Run the same command again to finish a copy that broke.\n' +
     '--sign signs only the digests that the copy finds for images that were published without one.',
   args: {
     source: { description: 'oci://HOST/REPOSITORY, a tar file or a directory', completion: 'file' },

@@ -47,6 +47,8 @@ const push: Command = command({
     });
     const { repository, version, digest, tags, files, left } = pushed;
     for (const { path, reason } of left) if (reason === 'secret') warn(`${path} is left out: it may hold a secret.`);
+    const ignored = left.filter(({ reason }) => reason === 'ignored').map(({ path }) => path);
+    if (ignored.length > 0) log(`Ignored: ${ignored.slice(0, 10).join(', ')}${ignored.length > 10 ? ' and more' : ''}`);
     log(dryRun ? `Would push ${repository} ${version} as ${digest}.` : `Pushed ${repository}: ${tags.join(', ')}.`);
     if (options.output === 'json') printJson(pushed);
     else print(dryRun ? table(files.map(({ path, size }) => [path, formatSize(size)])) : `${repository}@${digest}\n`);

@@ -10,7 +10,7 @@ import { log, printJson, warn } from '../../terminal/output.ts';
 const add: Command = command({
   summary: 'Make a published module or library importable',
   description:
-    'It is listed in package.json, pinned by digest in skeg.lock and unpacked below node_modules. No script runs. ' +
+    'It is listed in package.json, pinned by digest in skeg.lock and unpacked below node_modules. No script runs.\n' +
     'With no SOURCE, it installs what package.json lists, as on a fresh clone.',
   args: { source: { description: 'oci://HOST/REPOSITORY, perhaps with :TAG or @DIGEST', optional: true } },
   options: {
