@@ -16,7 +16,7 @@ import { applySet, type ChartValues, isMap, mergeValues } from './set.ts';
 import { type TemplateRequest, templater } from './template.ts';
 import { plainValues, secretsAmong } from './values.ts';
 
-export interface ChartRequest extends Omit<TemplateRequest, 'values'> {
+export interface ChartRequest extends Omit<TemplateRequest, 'values' | 'installed'> {
   readonly values?: ValuesInput | undefined;
   /** Leaves out the chart's test hooks. */
   readonly skipTests?: boolean | undefined;
@@ -30,9 +30,10 @@ export async function renderChart(chart: Chart, request: ChartRequest): Promise<
     'data' in layer ? [layer.data] : [],
   );
   const values = sets.reduce(applySet, layers.filter(isMap).reduce(mergeValues, {}));
+  const installed = typeof cluster?.installed === 'function' ? await cluster.installed() : Boolean(cluster?.installed);
 
   const [first, second] = await withScratch(async (scratch) => {
-    const template = await templater(await pathFor(chart, scratch), scratch, { ...request, values });
+    const template = await templater(await pathFor(chart, scratch), scratch, { ...request, values, installed });
     const runs = [template(), template()] as const;
     // Both must have ended before their directory goes.
     await Promise.allSettled(runs);
@@ -44,12 +45,12 @@ export async function renderChart(chart: Chart, request: ChartRequest): Promise<
   };
   const read = (text: string, report: Warn) => {
     const wanted = objectsIn(text, chart, limits).filter(({ object }) => !(request.skipTests && isTest(object)));
-    return withoutRepeats(translateHooks(wanted, report), cluster?.installed ? 'upgrade' : 'install', namespace);
+    return withoutRepeats(translateHooks(wanted, report), installed ? 'upgrade' : 'install', namespace);
   };
   const outputs = read(first.text, warn);
 
   // Until it is installed, a chart that keeps its passwords with `lookup` has nothing to find.
-  if (first.text !== second.text && (cluster?.installed || !usesLookup(chart))) {
+  if (first.text !== second.text && (installed || !usesLookup(chart))) {
     const again = read(second.text, () => {});
     for (const [output, paths] of differences(outputs, again)) {
       if (!runsOn(output.object, 'upgrade')) continue;

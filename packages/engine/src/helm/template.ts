@@ -15,8 +15,8 @@ export interface ClusterView {
   readonly context?: string | undefined;
   readonly as?: string | undefined;
   readonly asGroups?: readonly string[] | undefined;
-  /** Whether the instance is there already, so that this is an upgrade. */
-  readonly installed: boolean;
+  /** Whether the instance is there already, so that this is an upgrade. A function is called only for a chart. */
+  readonly installed: boolean | (() => Promise<boolean>);
 }
 
 export interface TemplateRequest extends ReadOptions {
@@ -26,6 +26,7 @@ export interface TemplateRequest extends ReadOptions {
   readonly kubeVersion?: string | undefined;
   /** Without it Helm contacts no cluster. */
   readonly cluster?: ClusterView | undefined;
+  readonly installed: boolean;
   readonly skipCrds?: boolean | undefined;
 }
 
@@ -71,7 +72,7 @@ export async function templater(
   };
 }
 
-async function clusterArgs(cluster: ClusterView, { limits, signal }: ReadOptions): Promise<string[]> {
+async function clusterArgs(cluster: ClusterView, { installed, limits, signal }: TemplateRequest): Promise<string[]> {
   const { stdout } = await runProgram('helm', ['version', '--template={{.Version}}'], { limits, signal });
   const [major = 0, minor = 0] = stdout.match(/\d+/g)?.map(Number) ?? [];
   if (major < 3 || (major === 3 && minor < 13)) {
@@ -84,7 +85,7 @@ async function clusterArgs(cluster: ClusterView, { limits, signal }: ReadOptions
     '--dry-run=server',
     // Helm 3 reads the cluster's capabilities only with this, and Helm 4 refuses it.
     ...(major === 3 ? ['--validate'] : []),
-    ...(cluster.installed ? ['--is-upgrade'] : []),
+    ...(installed ? ['--is-upgrade'] : []),
     ...Object.entries(flags).flatMap(([flag, value]) => (value ? [`--${flag}=${value}`] : [])),
     ...(cluster.asGroups ?? []).map((group) => `--kube-as-group=${group}`),
   ];

@@ -1,0 +1,62 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { chartWith, configMap, helmEnvironment } from '#support/charts.ts';
+import { skeg } from '#support/cli.ts';
+import { directoryWith } from '#support/files.ts';
+import { program } from '#support/programs.ts';
+
+let env: Record<string, string>;
+beforeAll(async () => {
+  const [SKEG_CUE, SKEG_KUSTOMIZE] = await Promise.all([program('cue'), program('kustomize')]);
+  env = { ...(await helmEnvironment()), SKEG_CUE, SKEG_KUSTOMIZE, CUE_REGISTRY: 'none' };
+});
+
+test('a CUE definition becomes a module that passes mod vet, and takes values.cue', async () => {
+  const cwd = directoryWith({
+    'config.cue': '#Config: {\n// Pods\nreplicas: *1 | int & >0\nlabel: "n\\(replicas)"\ntls: on: *false | bool\n}\n',
+    'values.cue': 'replicas: 1 - 1\n',
+  });
+  const imported = await skeg(['mod', 'import', 'config.cue', '--out', 'web'], { cwd, env });
+  expect(imported).toMatchObject({ code: 0, stdout: '', stderr: expect.stringContaining('"label" is computed') });
+  expect(await skeg(['mod', 'vet', 'web'], { cwd, env })).toMatchObject({ code: 0 });
+  const built = await skeg(['build', 'web', 'web', '-f', 'values.cue'], { cwd, env });
+  expect(built).toMatchObject({ code: 1, stderr: expect.stringMatching(/values.cue:1:\d+ replicas: /) });
+});
+
+test('a chart gives its objects and the schema of its values', async () => {
+  const chart = chartWith({
+    'values.yaml': '# What to say\ngreeting: hello\n',
+    'templates/a.yaml': configMap('settings', '{greeting: "{{ .Values.greeting }}"}'),
+  });
+  const out = join(directoryWith(), 'web');
+  expect(await skeg(['mod', 'import', chart, '--out', out], { env })).toMatchObject({ code: 0 });
+  expect(readFileSync(join(out, 'values.ts'), 'utf8')).toContain("z.string().default('hello').describe('What to say')");
+  expect((await skeg(['build', 'web', out])).stdout).toContain('greeting: hello');
+  expect(await skeg(['mod', 'import', chart, '--out', out], { env })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('--overwrite'),
+  });
+});
+
+test('standard input is told to be a JSON Schema or manifests, and a directory a kustomization', async () => {
+  const schema = JSON.stringify({ properties: { kind: { type: 'string' }, port: { type: 'integer', default: 80 } } });
+  expect((await skeg(['mod', 'import', '-'], { input: schema })).stdout).toContain('port: z.int().default(80),');
+
+  const cwd = directoryWith({
+    'k/kustomization.yaml': 'resources: [a.yaml]\nnamePrefix: k-\n',
+    'k/a.yaml': configMap('a'),
+  });
+  await skeg(['mod', 'import', '-', '--out', 'plain'], { cwd, input: configMap('settings') });
+  expect(readFileSync(join(cwd, 'plain/module.ts'), 'utf8')).toContain("name: 'settings'");
+  await skeg(['mod', 'import', 'k', '--out', 'overlay'], { cwd, env });
+  expect(readFileSync(join(cwd, 'overlay/module.ts'), 'utf8')).toContain("name: 'k-a'");
+});
+
+test('without cue, the error says how to get it', async () => {
+  const cwd = directoryWith({ 'config.cue': '#Config: {}' });
+  expect(await skeg(['mod', 'import', 'config.cue'], { cwd, env: { PATH: cwd, SKEG_CUE: undefined } })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('conda install -c conda-forge cue'),
+  });
+});
