@@ -439,18 +439,15 @@ importers:
       '@peculiar/x509':
         specifier: ^1.14.3
         version: 1.14.3
+      '@skeg/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@skeg/kube':
         specifier: workspace:*
         version: link:../kube
-      '@skeg/oci':
-        specifier: workspace:*
-        version: link:../oci
       tar:
         specifier: ^7.5.24
         version: 7.5.24
-      yaml:
-        specifier: 2.9.1
-        version: 2.9.1
     devDependencies:
       '@skeg/core':
         specifier: workspace:*
