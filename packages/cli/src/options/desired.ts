@@ -1,6 +1,6 @@
 import type { KubeClient } from '@skeg/kube/client';
 import type { Desired } from '@skeg/kube/plan';
-import { readRecord } from '@skeg/kube/record';
+import { isInstalled, readRecord } from '@skeg/kube/record';
 import type { Options } from '../frame/command.ts';
 import type { clusterOptions } from './cluster.ts';
 import { renderSource, type SourceInvocation } from './source.ts';
@@ -28,6 +28,13 @@ export async function renderDesired(
   const { objects, source, givenValues, values, secretPaths, secrets } = await renderSource({
     ...{ args, options, kubeVersion, signal },
     namespace: instance.namespace,
+    cluster: {
+      kubeconfig: options.kubeconfig,
+      context: options.context,
+      as: options.as,
+      asGroups: options['as-group'],
+      installed: async () => isInstalled(record ?? (await readRecord(client, instance, signal))),
+    },
     baseValues: record?.values.given,
   });
   return { ...instance, objects, source, values: { given: givenValues, effective: values, secretPaths, secrets } };

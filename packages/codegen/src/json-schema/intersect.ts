@@ -75,8 +75,10 @@ export function flatten(schema: Schema, definitions: Definitions, follow = false
   };
   gather(schema);
   const [$ref, another] = references;
-  if ($ref !== undefined && another === undefined && !follow && parts.every(isAnything)) {
-    return { ...parts.reduce(intersect), $ref };
+  if ($ref !== undefined && another === undefined && !follow) {
+    // Many schemas repeat the definition's type beside the reference.
+    const { type, ...rest } = parts.reduce(intersect);
+    if (isAnything(rest) && (!type || isDeepStrictEqual(type, own(definitions, $ref)?.type))) return { ...rest, $ref };
   }
   for (const name of references) gather(own(definitions, name) ?? {});
   const flat = parts.reduce(intersect);

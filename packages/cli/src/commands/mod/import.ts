@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { updateReadme } from '@skeg/codegen/docs';
 import { importModule, readImportable } from '@skeg/codegen/import';
 import { packageNameFor } from '@skeg/codegen/scaffold';
 import { formatLoss, toZod } from '@skeg/codegen/zod';
@@ -67,6 +68,7 @@ const importCommand: Command = command({
     for (const loss of losses) warn(formatLoss(loss));
     if (losses.length > 0) log(`These are also listed at the top of ${join(out, 'values.ts')}.`);
     for (const note of notes) log(note);
+    await updateReadme(out, { limits: settings.limits, signal });
     log(`Wrote the module to ${out}. Check it with: skeg mod vet ${out}`);
   },
 });
