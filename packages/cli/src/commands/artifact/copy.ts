@@ -1,5 +1,6 @@
 import { relocate } from '@skeg/oci/relocation';
 import { type Command, command } from '../../frame/command.ts';
+import { spentBufferCollector } from '../../memory/spent-buffers.ts';
 import { formatOption } from '../../options/format.ts';
 import { registryOptions, registrySettings, selectionOptions } from '../../options/registry.ts';
 import { signerFrom, signOptions } from '../../options/sign.ts';
@@ -32,6 +33,7 @@ const copy: Command = command({
   ],
   async run({ args, options, signal }) {
     const signer = await signerFrom(options, signal);
+    const [printTransfer, collect] = [transferPrinter('copied'), spentBufferCollector()];
     const copied = await relocate(args.source, args.destination, {
       version: options.version,
       digest: options.digest,
@@ -41,7 +43,10 @@ const copy: Command = command({
       sign: signer && (async (store, record) => (await import('@skeg/oci/signatures')).sign(store, record, signer)),
       registry: registrySettings(options, signal),
       onItem: ({ role, name }) => log(paint('bold', `Copying the ${role} ${name}`)),
-      onEvent: transferPrinter('copied'),
+      onEvent: (event) => {
+        printTransfer(event);
+        collect();
+      },
     });
     const unpinned = copied.images.filter(({ pinned }) => !pinned).map(({ reference }) => reference);
     if (unpinned.length > 0 && !signer) {
