@@ -29,6 +29,12 @@ test('secrets that overlap leave nothing of either', () => {
   expect(createMasker(['abcdef', 'defghi', 'abcd']).text('xabcdefghix')).toBe('x***x');
 });
 
+test('a long secret is hidden to its last character, however repetitive', () => {
+  for (const value of ['a'.repeat(300_000), Array.from({ length: 500 }, (_, index) => index).join()]) {
+    expect(createMasker([value]).text(`<${value}> <${base64(value)}>`)).toBe('<***> <***>');
+  }
+});
+
 test("a Secret's data counts, but not its plain settings, nor another kind's data", () => {
   const masker = createMasker(
     [],

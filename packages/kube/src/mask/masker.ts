@@ -1,5 +1,6 @@
 import { fieldAt, isMap } from '../client/fields.ts';
 import type { KubeObject } from '../client/object.ts';
+import { Finder } from './finder.ts';
 import { base64Fragments, plainSpellings } from './spellings.ts';
 
 /** What stands in place of a secret. */
@@ -11,9 +12,6 @@ export interface Masker {
   /** A copy with the secrets hidden in all strings and keys. */
   data<Data>(data: Data): Data;
 }
-
-/** Where a spelling counts: anywhere, only as a whole word, or anywhere and with the base64 around it. */
-type Reach = 'anywhere' | 'word' | 'base64';
 
 export function isSecret(object: KubeObject): boolean {
   return object.apiVersion === 'v1' && object.kind === 'Secret';
@@ -53,7 +51,8 @@ function finderFor(values: ReadonlySet<string>, secrets: readonly KubeObject[]):
   const add = (bytes: Buffer, text: string, shortestAnywhere: number): void => {
     for (const spelling of plainSpellings(text))
       finder.add(spelling, spelling.length >= shortestAnywhere ? 'anywhere' : 'word');
-    finder.add(bytes.toString('base64'), 'word');
+    // The base64 of a longer secret is found by its fragments.
+    if (bytes.length < 6) finder.add(bytes.toString('base64'), 'word');
     for (const fragment of base64Fragments(bytes)) finder.add(fragment, 'base64');
   };
   for (const secret of secrets) {
@@ -72,53 +71,4 @@ function finderFor(values: ReadonlySet<string>, secrets: readonly KubeObject[]):
   }
   for (const value of values) add(Buffer.from(value), value, 4);
   return finder;
-}
-
-/** Finds any of thousands of strings in one pass: a position's first characters say which lengths to try there. */
-class Finder {
-  readonly #reach = new Map<string, Reach>();
-  readonly #lengths = new Map<number, Set<number>>();
-  readonly #shortLengths = new Set<number>();
-
-  add(spelling: string, reach: Reach): void {
-    if (!spelling.trim() || (this.#reach.has(spelling) && reach === 'word')) return;
-    this.#reach.set(spelling, reach);
-    if (spelling.length < 4) this.#shortLengths.add(spelling.length);
-    else
-      this.#lengths.set(
-        prefixAt(spelling, 0),
-        (this.#lengths.get(prefixAt(spelling, 0)) ?? new Set<number>()).add(spelling.length),
-      );
-  }
-
-  /** The ranges to hide, in order and apart. */
-  find(text: string): [start: number, end: number][] {
-    const ranges: [number, number][] = [];
-    const tryAt = (index: number, length: number): void => {
-      const reach = index + length <= text.length && this.#reach.get(text.slice(index, index + length));
-      let [start, end] = [index, index + length];
-      if (!reach || end <= (ranges.at(-1)?.[1] ?? 0)) return;
-      if (reach === 'word' && (splitsWord(text, start) || splitsWord(text, end))) return;
-      while (reach === 'base64' && /[\w+/-]/.test(text.charAt(start - 1))) start--;
-      while (reach === 'base64' && /[\w+/=-]/.test(text.charAt(end))) end++;
-      while ((ranges.at(-1)?.[1] ?? -1) >= start) start = Math.min(start, ranges.pop()?.[0] ?? start);
-      ranges.push([start, end]);
-    };
-    for (let index = 0; index < text.length && this.#reach.size > 0; index++) {
-      const lengths = this.#lengths.get(prefixAt(text, index));
-      if (lengths) for (const length of lengths) tryAt(index, length);
-      if (this.#shortLengths.size > 0) for (const length of this.#shortLengths) tryAt(index, length);
-    }
-    return ranges;
-  }
-}
-
-function prefixAt(text: string, index: number): number {
-  let hash = 0;
-  for (let offset = 0; offset < 4; offset++) hash = (hash << 7) ^ text.charCodeAt(index + offset);
-  return hash;
-}
-
-function splitsWord(text: string, index: number): boolean {
-  return index > 0 && /^[a-z\d]{2}$/i.test(text.slice(index - 1, index + 1));
 }
