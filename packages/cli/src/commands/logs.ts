@@ -5,13 +5,14 @@ import { UsageError } from '../frame/usage-error.ts';
 import { parseCount, parseDuration } from '../options/amounts.ts';
 import { clusterOptions, connectCluster } from '../options/cluster.ts';
 import { formatOption } from '../options/format.ts';
+import { instanceArgument } from '../options/instance.ts';
 import { logLineText } from '../terminal/log-line.ts';
 import { log, print, warn } from '../terminal/output.ts';
 
 const logs: Command = command({
   summary: "Print the logs of an instance's pods",
   description: "Each line starts with its pod and container. The instance's secrets are masked.",
-  args: { name: { description: 'Name of the instance', completion: 'instance' } },
+  args: instanceArgument,
   options: {
     follow: { short: 'f', description: 'Keep printing, also from new pods and restarted containers' },
     container: { short: 'c', value: 'NAME', description: 'Only containers of this name' },

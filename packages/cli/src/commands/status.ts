@@ -1,0 +1,66 @@
+import { readStatus, type StatusReport, watchStatus } from '@skeg/kube/status';
+import { type Command, command } from '../frame/command.ts';
+import { UsageError } from '../frame/usage-error.ts';
+import { clusterOptions, connectCluster } from '../options/cluster.ts';
+import { formatOption } from '../options/format.ts';
+import { instanceArgument } from '../options/instance.ts';
+import { isLive, LiveRegion } from '../terminal/live-region.ts';
+import { print, printJson, warn } from '../terminal/output.ts';
+import { statusText } from '../terminal/status.ts';
+
+const status: Command = command({
+  summary: "Show an instance's health, images and drift",
+  description:
+    'Drift is a field that Skeg applied and someone else has since changed.\n' +
+    'With --check the exit code is 0 if all is well and 1 if not. An error is 2.',
+  args: instanceArgument,
+  options: {
+    watch: { short: 'w', description: 'Show it again whenever it changes' },
+    tree: { description: 'Add the ReplicaSets, Jobs and pods below each object' },
+    check: { description: 'Exit with 1 on drift or ill health, or if either could not be checked' },
+    ...formatOption,
+    ...clusterOptions,
+  },
+  examples: [
+    ['See how an instance is doing', 'skeg status web -n shop'],
+    ['Follow a rollout, pod by pod', 'skeg status web -n shop --watch --tree'],
+    ['Fail a scheduled job when someone has edited it by hand', 'skeg status web -n shop --check -o json'],
+  ],
+  errorExitCode: 2,
+  async run({ args, options, signal }) {
+    if (options.watch && options.check)
+      throw new UsageError('--check gives one verdict, so it cannot go with --watch.');
+    const client = await connectCluster(options, signal);
+    const instance = { name: args.name, namespace: client.target.namespace };
+    const json = options.output === 'json';
+    if (options.watch) return follow(watchStatus(client, instance, { tree: options.tree, signal }), json);
+
+    const report = await readStatus(client, instance, { tree: options.tree, signal });
+    for (const warning of report.warnings) warn(warning);
+    if (json) printJson(report);
+    else print(statusText(report));
+    if (options.check && !(report.healthy && report.drifted === false)) process.exitCode = 1;
+  },
+});
+
+/** A report replaces the one before on a terminal where it fits, and follows it anywhere else. */
+async function follow(reports: AsyncIterable<StatusReport>, json: boolean): Promise<void> {
+  const region = !json && isLive(process.stdout) ? new LiveRegion(process.stdout) : undefined;
+  const warned = new Set<string>();
+  let live = '';
+  try {
+    for await (const report of reports) {
+      for (const warning of report.warnings) if (!warned.has(warning) && warned.add(warning)) warn(warning);
+      const text = json ? JSON.stringify(report) : statusText(report);
+      const lines = text.trimEnd().split('\n');
+      live = region && lines.length <= region.height ? text : '';
+      if (live) region?.draw(lines);
+      else print(`${text}\n`);
+    }
+  } finally {
+    region?.close();
+    print(live);
+  }
+}
+
+export default status;

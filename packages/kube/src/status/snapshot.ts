@@ -1,0 +1,49 @@
+import { identityOf, type KubeClient, KubeError, type KubeObject } from '../client/index.ts';
+import { instanceStatus } from '../record/index.ts';
+import type { Recorded } from '../surroundings/current-record.ts';
+import { type Comparison, findDrift } from './drift.ts';
+import type { LiveObjects } from './live-objects.ts';
+
+/** What takes requests to learn. A change to a pod needs no new one. */
+export interface Snapshot extends Recorded {
+  readonly live: ReadonlyMap<string, KubeObject>;
+  readonly unreadable: ReadonlyMap<string, KubeError>;
+  readonly drift: Comparison | undefined;
+  readonly warnings: readonly string[];
+}
+
+export async function takeSnapshot(
+  client: KubeClient,
+  recorded: Recorded,
+  objects: LiveObjects,
+  signal: AbortSignal,
+): Promise<Snapshot> {
+  const { record } = recorded;
+  const live = new Map<string, KubeObject>();
+  const unreadable = new Map<string, KubeError>();
+  await Promise.all(
+    record.inventory.map(async (entry) => {
+      const found = await objects.find(entry);
+      if (found instanceof KubeError) unreadable.set(identityOf(entry), found);
+      else if (found) live.set(identityOf(entry), found);
+    }),
+  );
+  const unchecked = (why: string): Snapshot => ({
+    ...recorded,
+    live,
+    unreadable,
+    drift: undefined,
+    warnings: [`Drift was not checked: ${why}`],
+  });
+  const status = instanceStatus(record);
+  if (status === 'applying' || status === 'deleting')
+    return unchecked(`the instance is being ${status === 'applying' ? 'applied' : 'deleted'}.`);
+  try {
+    return { ...recorded, live, unreadable, drift: await findDrift(client, recorded, live, signal), warnings: [] };
+  } catch (error) {
+    // Health is worth showing to someone who may not make the dry runs that drift takes.
+    if (error instanceof KubeError)
+      return unchecked([error, ...(error.problems ?? []).slice(0, 1)].map(({ message }) => message).join(' '));
+    throw error;
+  }
+}

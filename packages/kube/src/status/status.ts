@@ -1,0 +1,129 @@
+import { setMaxListeners } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
+import { identityOf, type KubeClient } from '../client/index.ts';
+import { diagnose, summarise } from '../readiness/diagnosis.ts';
+import { failed } from '../readiness/verdict.ts';
+import { type Instance, type InventoryEntry, instanceStatus } from '../record/index.ts';
+import { CurrentRecord } from '../surroundings/current-record.ts';
+import { Surroundings } from '../surroundings/surroundings.ts';
+import { Wakeup } from '../surroundings/wakeup.ts';
+import { imagesOf } from './images.ts';
+import { LiveObjects } from './live-objects.ts';
+import type { ObjectStatus, StatusReport } from './report.ts';
+import { type Snapshot, takeSnapshot } from './snapshot.ts';
+import { descendantsOf } from './tree.ts';
+
+export interface StatusOptions {
+  /** Adds to each object what controllers have made of it. */
+  readonly tree?: boolean;
+  readonly signal?: AbortSignal;
+}
+
+/** An instance's health, images and drift. It changes nothing. */
+export async function readStatus(
+  client: KubeClient,
+  instance: Instance,
+  options: StatusOptions = {},
+): Promise<StatusReport> {
+  const reports = observe(client, instance, options, false);
+  const { value } = await reports.next();
+  await reports.return(undefined);
+  return value as StatusReport;
+}
+
+/** The status now and after each change. It throws when the instance is deleted, or the signal's reason. */
+export function watchStatus(
+  client: KubeClient,
+  instance: Instance,
+  options: StatusOptions = {},
+): AsyncGenerator<StatusReport> {
+  return observe(client, instance, options, true);
+}
+
+async function* observe(
+  client: KubeClient,
+  instance: Instance,
+  options: StatusOptions,
+  follow: boolean,
+): AsyncGenerator<StatusReport> {
+  const stop = new AbortController();
+  const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
+  setMaxListeners(0, signal);
+  const wakeup = new Wakeup();
+  let stale = true;
+  const onChange = (): void => {
+    stale = true;
+    wakeup.ring();
+  };
+  try {
+    const current = new CurrentRecord(client, instance, { follow, onChange, signal });
+    const objects = new LiveObjects(client, instance, { follow, onChange, signal });
+    const around = new Surroundings(client, { follow, onChange: wakeup.ring, signal });
+    let snapshot: Snapshot | undefined;
+    let last: StatusReport | undefined;
+    for (;;) {
+      if (stale || !snapshot) {
+        stale = false;
+        snapshot = await takeSnapshot(client, await current.read(), objects, signal);
+      }
+      const known = snapshot;
+      const report = await around.ask(() => reportOf(known, around, options.tree ?? false));
+      if (!isDeepStrictEqual(report, last)) yield report;
+      last = report;
+      // A lock expires with no event to tell of it.
+      await wakeup.wait({ atMost: 5000, gather: 250, signal });
+      stale ||= report.status === 'applying';
+    }
+  } finally {
+    stop.abort();
+  }
+}
+
+function reportOf(snapshot: Snapshot, around: Surroundings, tree: boolean): StatusReport {
+  const { record, masker, drift } = snapshot;
+  const objects = [...record.inventory, ...(drift?.unmade ?? [])]
+    .sort((a, b) => a.step - b.step)
+    .map((entry) => statusOf(entry, snapshot, around, tree));
+  const counted = objects.filter(({ retained }) => !retained);
+  // Only an object that was once made can have been deleted by someone.
+  const made = new Set(record.inventory.filter(({ uid, hash }) => uid ?? hash).map(identityOf));
+  const hasDrifted = (object: ObjectStatus): boolean =>
+    object.drift.length > 0 || (object.health === 'missing' && made.has(identityOf(object)));
+  return {
+    name: record.name,
+    namespace: record.namespace,
+    status: instanceStatus(record),
+    revision: record.history.at(-1)?.number,
+    updated: record.history.at(-1)?.time,
+    source: record.source,
+    healthy: counted.every(({ health }) => health === 'ready' || health === 'absent'),
+    drifted: drift ? counted.some(hasDrifted) : null,
+    warnings: snapshot.warnings.map(masker.text),
+    objects,
+  };
+}
+
+function statusOf(entry: InventoryEntry, snapshot: Snapshot, around: Surroundings, tree: boolean): ObjectStatus {
+  const { apiVersion, kind, namespace, name, retained } = entry;
+  const identity = identityOf(entry);
+  const { masker } = snapshot;
+  const base = { apiVersion, kind, namespace, name, ...(retained && { retained }) };
+  const object = snapshot.live.get(identity);
+  if (!object) {
+    const error = snapshot.unreadable.get(identity);
+    const expected = retained || (entry.mayBeAbsent && !entry.unfinished);
+    const health = error ? 'unknown' : expected ? 'absent' : 'missing';
+    return { ...base, health, message: error?.message ?? '', images: [], drift: [] };
+  }
+  const drift = snapshot.drift?.fields.get(identity) ?? [];
+  const diagnosis =
+    drift === 'unapplied' ? failed('the last run stopped before it applied this') : diagnose(object, around);
+  return {
+    ...base,
+    health: diagnosis.state,
+    message: retained ? 'kept, but no longer in the source' : masker.text(summarise(diagnosis)),
+    images: imagesOf(object).map(masker.text),
+    drift: drift === 'unapplied' ? [] : drift,
+    ...(tree && { children: descendantsOf(object, around, masker) }),
+  };
+}
