@@ -1,4 +1,3 @@
-import type { Agent } from 'node:http';
 import { BlockList, isIP } from 'node:net';
 import { KubeError } from '../error.ts';
 import type { Environment } from './kubeconfig.ts';
@@ -43,20 +42,4 @@ function inNetwork(host: string, network: string, bits: number): boolean {
   const list = new BlockList();
   list.addSubnet(network, bits, family);
   return list.check(host, family);
-}
-
-/** An agent that goes through a proxy. The signal ends its connections, even those not yet made. */
-export async function proxyAgent(proxy: URL, server: URL, signal: AbortSignal): Promise<Agent> {
-  const options = { keepAlive: true, signal };
-  if (proxy.protocol.startsWith('socks')) {
-    const { SocksProxyAgent } = await import('socks-proxy-agent');
-    // Go lets the proxy resolve names, which this library calls socks5h.
-    return new SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'), {
-      keepAlive: true,
-      socketOptions: { signal },
-    });
-  }
-  return server.protocol === 'https:'
-    ? new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, options)
-    : new (await import('http-proxy-agent')).HttpProxyAgent(proxy, options);
 }

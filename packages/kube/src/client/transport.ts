@@ -5,7 +5,7 @@ import { checkServerIdentity, createSecureContext, type PeerCertificate, type Se
 import { KubeError } from '../error.ts';
 import { type Credential, impersonationHeaders } from './credentials.ts';
 import { readPem } from './kubeconfig.ts';
-import { hostOf, proxyAgent, proxyFor } from './proxy.ts';
+import { hostOf, proxyFor } from './proxy.ts';
 import type { Settings } from './settings.ts';
 
 export interface Exchange {
@@ -114,6 +114,7 @@ export class Transport {
   #poolFor({ cert, key }: Credential): Pool {
     if (this.#pool && this.#pool.cert === cert) return this.#pool;
     const { url } = this.#settings;
+    const { proxy } = this;
     const secure = url.protocol === 'https:';
     const closing = new AbortController();
     setMaxListeners(0, closing.signal);
@@ -121,8 +122,8 @@ export class Transport {
       cert,
       closing,
       secureContext: secure ? secureContextOf({ ca: this.#authority, cert, key }) : undefined,
-      agent: this.proxy
-        ? proxyAgent(this.proxy, url, closing.signal)
+      agent: proxy
+        ? import('./proxy-agent.ts').then(({ proxyAgent }) => proxyAgent(proxy, url, closing.signal))
         : Promise.resolve(new (secure ? https : http).Agent({ keepAlive: true })),
     };
     return this.#pool;
