@@ -506,6 +506,9 @@ importers:
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
+      nock:
+        specifier: ^14.0.17
+        version: 14.0.17
       tar:
         specifier: ^7.5.0
         version: 7.5.24
