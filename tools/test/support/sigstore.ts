@@ -50,7 +50,9 @@ export async function startSigstore({ logDelay = 0 } = {}) {
       await text(request),
       request.headers.authorization?.split(' ')[1],
     )) ?? { statusCode: 404, response: '' };
-    response.writeHead(reply.statusCode, { 'content-type': reply.contentType ?? 'text/plain', etag: reply.etag ?? '' }).end(reply.response);
+    response
+      .writeHead(reply.statusCode, { 'content-type': reply.contentType ?? 'text/plain', etag: reply.etag ?? '' })
+      .end(reply.response);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const stop = () => server.close().closeAllConnections();
@@ -62,8 +64,8 @@ export async function startSigstore({ logDelay = 0 } = {}) {
   const clock = await initializeTSA(newKeys());
   const log = async (entry: object) => (await initializeTLog(url, logKeys, new Date(Date.now() + logDelay))).log(entry);
   const created = (data: object) => ({
- // cosign finds its entry in the answer by this header.
- etag: Object.keys(data)[0],
+    // cosign finds its entry in the answer by this header.
+    etag: Object.keys(data)[0],
     statusCode: 201,
     response: JSON.stringify(data),
     contentType: 'application/json',

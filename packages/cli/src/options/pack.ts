@@ -42,7 +42,7 @@ export async function packSource(
     onVetted({ ok, checks, findings }) {
       if (!ok) return;
       log(`Vetted: ${checks.flatMap(({ name, outcome }) => (outcome === 'passed' ? name : [])).join(', ')}`);
-      for (const finding of findings) {
+      for (const finding of findings.filter(({ severity }) => severity === 'warning')) {
         if (!(pinImages && finding.message.includes('has no digest'))) warn(formatProblem(finding));
       }
     },

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { type Selection, selectFiles } from '@skeg/oci';
 import type { CompiledModule, Project } from '../compile/index.ts';
@@ -53,8 +54,10 @@ export async function selectSources(
 }
 
 /** The author's files that went into the script, by path from the module's directory. */
-export function importedFiles({ script }: CompiledModule): string[] {
+export function importedFiles({ script, directory = '.' }: CompiledModule): string[] {
   // The bundler heads each file's code with its path. The source map would miss JSON and text.
-  const paths = [...script.matchAll(/^\/\/ (?!library:)(.+)$/gm)].map(([, path = '']) => path.normalize('NFC'));
-  return [...new Set(paths)];
+  const paths = [...script.matchAll(/^\/\/ (.+)$/gm)].map(([, path = '']) => path);
+  return [...new Set(paths)]
+    .filter((path) => existsSync(resolve(directory, path)))
+    .map((path) => path.normalize('NFC'));
 }
