@@ -8,6 +8,12 @@ export interface Diagnosis extends Readiness {
   readonly trouble?: Trouble;
 }
 
+interface Pods {
+  readonly all: readonly KubeObject[];
+  /** Those that have the workload's present template. */
+  readonly current: readonly KubeObject[];
+}
+
 /** An object's readiness, with what its pods and events add to it. */
 export function diagnose(object: KubeObject, around: Surroundings): Diagnosis {
   const verdict = readinessOf(object);
@@ -21,7 +27,7 @@ export function diagnose(object: KubeObject, around: Surroundings): Diagnosis {
     .filter((pod) => !pod.metadata.deletionTimestamp && textAt(pod, 'status', 'phase') !== 'Succeeded')
     .sort((a, b) => createdAt(b) - createdAt(a))
     .flatMap((pod) => podTrouble(pod, around) ?? [])
-    .concat(creationTrouble(object, pods.all, around) ?? []);
+    .concat(creationTrouble(object, pods.all, around) ?? [], blockedByOldPod(object, pods, around) ?? []);
   const leaving = pods.all.some((pod) => pod.metadata.deletionTimestamp);
   const passes = ({ cause }: Trouble): boolean =>
     // A Job has its own limit on failures, and pods that are leaving will free room and quota.
@@ -37,11 +43,8 @@ export function summarise({ message, trouble }: Diagnosis): string {
   return trouble ? `${message}; ${trouble.message}` : message;
 }
 
-/** A workload's pods, and those among them that have its present template. */
-export function podsOf(
-  object: KubeObject,
-  around: Surroundings,
-): { all: readonly KubeObject[]; current: readonly KubeObject[] } | undefined {
+/** A workload's pods, or nothing for another kind. */
+export function podsOf(object: KubeObject, around: Surroundings): Pods | undefined {
   const owned = (label?: string, value?: string) => {
     const all = around.childrenOf(object, 'Pod');
     return { all, current: all.filter((pod) => !label || (value && pod.metadata.labels?.[label] === value)) };
@@ -86,6 +89,15 @@ function creationTrouble(object: KubeObject, pods: readonly KubeObject[], around
   }
   if (!message) return undefined;
   return { cause: 'creation', message, patience: /forbidden|is invalid|denied/.test(message) ? 10_000 : 90_000 };
+}
+
+/** Mending an ordered StatefulSet's template does not mend its broken pod, which is a surprise worth explaining. */
+function blockedByOldPod(object: KubeObject, { all, current }: Pods, around: Surroundings): Trouble | undefined {
+  if (object.kind !== 'StatefulSet' || textAt(object, 'spec', 'podManagementPolicy') === 'Parallel') return undefined;
+  const stuck = all.find((pod) => !current.includes(pod) && !pod.metadata.deletionTimestamp && podTrouble(pod, around));
+  if (!stuck) return undefined;
+  const message = `pod ${stuck.metadata.name} is broken and has an old template, so it is not replaced: delete it`;
+  return { cause: 'creation', message, patience: forever };
 }
 
 function diagnoseClaim(claim: KubeObject, verdict: Readiness, around: Surroundings): Diagnosis {

@@ -182,6 +182,14 @@ describe.concurrent('waiting', () => {
     await wait.done;
   });
 
+  test('it says when an ordered StatefulSet needs its broken pod deleted', async () => {
+    await waitFor([await apply('StatefulSet', 'ordered', { tag: 'simulate-pull-error' })]).failure;
+    const wait = waitFor([await apply('StatefulSet', 'ordered')]);
+    await eventually(() => expect(wait.said().join()).toContain('pod ordered-0 is broken and has an old template'));
+    await client.delete({ apiVersion: 'v1', kind: 'Pod', name: 'ordered-0', namespace });
+    await wait.done;
+  });
+
   test('a declared rule is waited for', async () => {
     const annotations = { 'skeg.dev/ready-when': '.data.state == "up"' };
     const object = await client.create({
