@@ -6,9 +6,10 @@ import type { Removal } from '../plan/plan.ts';
 import { planRemovals } from '../plan/removals.ts';
 import { Survey } from '../plan/survey.ts';
 import { waitUntilGone } from '../readiness/index.ts';
-import { belongsTo, type Instance, type InstanceRecord, type InventoryEntry, requireRecord } from '../record/index.ts';
+import { belongsTo, type Instance, type InstanceRecord, type InventoryEntry, readRecord } from '../record/index.ts';
 import { notInstalled } from '../record/read.ts';
 import { noValues } from '../record/record.ts';
+import { planLeftovers } from './leftovers.ts';
 import { declined, defaultTimeout, type RunOptions } from './options.ts';
 import { deleteObject, prune } from './remove.ts';
 import { Run } from './run.ts';
@@ -20,8 +21,7 @@ export interface DeleteOptions extends RunOptions {
 
 /** Works out what a delete would do. It writes nothing. */
 export async function planDelete(client: KubeClient, instance: Instance, options: RunOptions = {}): Promise<Removal[]> {
-  const { inventory } = await requireRecord(client, instance, options.signal);
-  return removalsOf(client, instance, inventory, { ...options, staying: [] });
+  return removalsFor(client, instance, await readRecord(client, instance, options.signal), options);
 }
 
 /** Deletes an instance's objects in the reverse of their order, and then its record. Resolves to each object's fate. */
@@ -35,10 +35,10 @@ export async function deleteInstance(
     const stored = await readUnlocked(client, instance, { timeout, signal, onEvent });
     const finished = !stored || (stored.record.deleting && stored.record.history.length === 0);
     if (finished && (await awaitOwnNamespace(new Run(client, instance, options)))) return [];
-    if (!stored) throw notInstalled(instance);
 
-    const removals = await removalsOf(client, instance, stored.record.inventory, { ...options, staying: [] });
+    const removals = await removalsFor(client, instance, stored?.record, options);
     if (confirm && !(await confirm(removals))) throw declined();
+    if (!stored) return prune(new Run(client, instance, options), removals).then(() => removals);
     const lock = await Lock.acquire(client, stored, 'delete', signal);
     if (!lock) continue;
     try {
@@ -48,6 +48,18 @@ export async function deleteInstance(
       await lock.release();
     }
   }
+}
+
+async function removalsFor(
+  client: KubeClient,
+  instance: Instance,
+  record: InstanceRecord | undefined,
+  options: RunOptions,
+): Promise<Removal[]> {
+  if (record) return removalsOf(client, instance, record.inventory, { ...options, staying: [] });
+  const leftovers = options.allowDataLoss ? await planLeftovers(client, instance, options.signal) : [];
+  if (leftovers.length === 0) throw notInstalled(instance);
+  return leftovers;
 }
 
 /** What becomes of these entries if they leave the instance. */

@@ -58,7 +58,10 @@ export async function execute(client: KubeClient, lock: Lock, plan: Plan, option
   }
   const deployed = { ...revision, status: 'deployed' as const };
   await save(deployed, journal.inventory, run.signal);
-  await lock.sweep(run.signal);
+  await lock.sweep(run.signal).catch((error) => {
+    if (!(error instanceof KubeError)) throw error;
+    run.emit({ type: 'warning', message: `Old revisions could not be removed: ${error.message}` });
+  });
   return deployed;
 }
 

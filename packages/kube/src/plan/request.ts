@@ -1,5 +1,6 @@
 import { fieldAt, groupKindOf, isMap, type KubeObject, type ManagedFieldsEntry, textAt } from '../client/index.ts';
 import { generate } from '../desired/generated.ts';
+import { isSecret } from '../desired/kinds.ts';
 import type { Target } from '../desired/targets.ts';
 import { isInstallers, isSkegs, managedBy } from '../fields/managers.ts';
 import { type Position, positionsOf, valueAt, withValue } from '../fields/path.ts';
@@ -71,7 +72,9 @@ export function updateRequest(target: Target, live: KubeObject, adopting: boolea
     (textAt(body, 'spec', strategy, 'type') ?? 'RollingUpdate') !== 'RollingUpdate' &&
     !fieldAt(body, 'spec', strategy, 'rollingUpdate') &&
     fieldAt(live, 'spec', strategy, 'rollingUpdate');
-  const fields = blocked ? setOf(['spec', strategy, 'rollingUpdate']) : {};
+  // Whoever applied a Secret's `stringData` is not listed as the owner of the `data` that it became.
+  const folded = isSecret(body) && managedBy(live, managers)['f:stringData'];
+  const fields = blocked ? setOf(['spec', strategy, 'rollingUpdate']) : folded ? { 'f:data': folded } : {};
   const takesOver = blocked || live.metadata.managedFields?.some(managers);
   return {
     body: withValue(body, ['metadata', 'uid'], live.metadata.uid),
