@@ -1,4 +1,4 @@
-import { accepts, type Definitions, flatten, own, type Schema, typesOf } from '../json-schema/index.ts';
+import { accepts, type Definitions, flatten, isRecord, own, type Schema, typesOf } from '../json-schema/index.ts';
 import { literal } from './code.ts';
 import type { Lose } from './scalars.ts';
 
@@ -6,33 +6,41 @@ import type { Lose } from './scalars.ts';
 export function presenceCall(field: Schema, required: boolean, definitions: Definitions, lose: Lose): string | false {
   const schema = flatten(field, definitions, true);
   const value = schema.default;
+  if (isRecord(value) && field.$ref !== undefined && containsItself(schema, definitions)) {
+    if (Object.keys(value).length > 0) lose('its default would contain itself, and is left out');
+    return 'optional()';
+  }
   if (value !== undefined && accepts(schema, value, definitions)) {
     // Unlike default(), prefault() parses its value, so the defaults inside it apply.
     return `${holdsDefaults(schema, definitions) ? 'prefault' : 'default'}(${literal(value)})`;
   }
   if (value !== undefined && value !== null) lose('its default breaks its own rules, and is left out');
-  if (!schema.staysAbsent && fillsItself(schema, definitions)) return 'prefault({})';
+  if (!containsItself(schema, definitions) && fillsItself(schema, definitions)) return 'prefault({})';
   return !required && 'optional()';
 }
 
-/** Whether an object needs nothing from the user and has defaults to offer. One that contains itself never ends. */
-function fillsItself(schema: Schema, definitions: Definitions): boolean {
-  const outer: Schema[] = [];
-  let endless = false;
-  const fills = (object: Schema): boolean => {
-    if (typesOf(object)?.join() !== 'object' || !accepts(object, {}, definitions)) return false;
-    const filled = Object.values(object.properties ?? {}).map((field) => {
-      endless ||= outer.includes(field);
-      if (endless) return false;
+const recursive = new WeakMap<Schema, boolean>();
+
+/** Whether filling in an object's fields, and theirs, would never end. */
+function containsItself(schema: Schema, definitions: Definitions, depth = 0): boolean {
+  return Object.values(schema.properties ?? {}).some((field) => {
+    if (!recursive.has(field)) {
+      // If the field is met again before it is settled, this is the right answer.
+      recursive.set(field, true);
       const flat = flatten(field, definitions, true);
-      outer.push(field);
-      const inner = !flat.staysAbsent && fills(flat);
-      outer.pop();
-      return inner || (flat.default !== undefined && accepts(flat, flat.default, definitions));
-    });
-    return filled.includes(true);
-  };
-  return fills(schema) && !endless;
+      recursive.set(field, !flat.staysAbsent && (depth > 200 || containsItself(flat, definitions, depth + 1)));
+    }
+    return recursive.get(field);
+  });
+}
+
+/** Whether an object needs nothing from the user, and has defaults to offer. */
+function fillsItself(schema: Schema, definitions: Definitions): boolean {
+  if (schema.staysAbsent || typesOf(schema)?.join() !== 'object' || !accepts(schema, {}, definitions)) return false;
+  return Object.values(schema.properties ?? {}).some((field) => {
+    const flat = flatten(field, definitions, true);
+    return (flat.default !== undefined && accepts(flat, flat.default, definitions)) || fillsItself(flat, definitions);
+  });
 }
 
 function holdsDefaults(schema: Schema, definitions: Definitions): boolean {

@@ -100,7 +100,9 @@ export class ZodWriter {
     const identifier = identifierFor(name, this.#taken);
     const entry = { identifier, written: false, recursive: false };
     this.#names.set(name, entry);
-    const text = print(this.write({ ...own(this.#definitions, name) }, path));
+    const outer = this.#open.splice(0);
+    const text = print(this.write(own(this.#definitions, name) ?? {}, path));
+    this.#open.push(...outer);
     entry.written = true;
     this.constants.push(`const ${identifier}${entry.recursive ? ': z.ZodType' : ''} = ${text};`);
     return code(identifier);

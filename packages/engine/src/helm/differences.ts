@@ -1,5 +1,6 @@
 import type { Manifest } from '@skeg/core';
 import { formatPath } from '@skeg/core/errors';
+import { runsToCompletion } from './hooks.ts';
 import type { Output } from './output.ts';
 import { leavesOf } from './values.ts';
 
@@ -20,4 +21,22 @@ export function differences(first: readonly Output[], second: readonly Output[])
     }
   }
   return found;
+}
+
+/**
+ * Charts give hooks random names so that each run is a new object, which here would make every apply a change. Given
+ * two renders, this cuts off the part of such a name that differs.
+ */
+export function withSteadyNames(outputs: readonly Output[], other: readonly Output[]): Output[] {
+  const names = outputs.map(({ object }, index) => {
+    const [name, twin] = [object.metadata.name, other[index]?.object];
+    if (!runsToCompletion(object) || !object.metadata.annotations?.['helm.sh/hook'] || twin?.kind !== object.kind) return name;
+    const twinWords = twin.metadata.name.split('-');
+    return name.split('-').filter((word, at) => word === twinWords[at]).join('-') || name;
+  });
+  return outputs.map((output, index) => {
+    const [{ object }, name = ''] = [output, names[index]];
+    if (name === object.metadata.name || names.indexOf(name) !== names.lastIndexOf(name)) return output;
+    return { ...output, object: { ...object, metadata: { ...object.metadata, name } } };
+  });
 }

@@ -107,8 +107,11 @@ describe('any Helm', () => {
     const chart = chartWith({
       'templates/a.yaml': configMap('random', '{same: a, key: "{{ randAlphaNum 16 }}"}'),
       'templates/b.yaml': configMap('once', '{key: "{{ randAlphaNum 16 }}"}', '{helm.sh/hook: pre-install}'),
+      'templates/c.yaml': hookJob('"smoke-{{ randAlphaNum 16 | lower }}"', 'test'),
     });
-    expect((await build(chart)).warnings.map(formatProblem)).toEqual([
+    const { objects, warnings } = await build(chart);
+    expect(objects.map(({ metadata }) => metadata.name)).toEqual(['once', 'random', 'smoke']);
+    expect(warnings.map(formatProblem)).toEqual([
       expect.stringMatching(/a.yaml ConfigMap\/random: renders differently each time \(data.key\), so/),
     ]);
   });

@@ -24,7 +24,7 @@ function listIn({ metadata }: Manifest, annotation: string): string[] {
     .flatMap((word) => word.trim().toLowerCase() || []);
 }
 
-function runsToCompletion({ apiVersion, kind }: Manifest): boolean {
+export function runsToCompletion({ apiVersion, kind }: Manifest): boolean {
   return (kind === 'Job' && apiVersion.startsWith('batch/')) || (kind === 'Pod' && apiVersion === 'v1');
 }
 

@@ -9,7 +9,7 @@ import { withScratch } from '../programs/index.ts';
 import type { Rendering } from '../render/rendering.ts';
 import { readLayers, type ValuesInput } from '../values/index.ts';
 import { type Chart, chartFile, pathFor } from './chart.ts';
-import { differences } from './differences.ts';
+import { differences, withSteadyNames } from './differences.ts';
 import { isTest, runsOn, translateHooks, type Warn } from './hooks.ts';
 import { type Output, objectsIn } from './output.ts';
 import { applySet, type ChartValues, isMap, mergeValues } from './set.ts';
@@ -43,15 +43,17 @@ export async function renderChart(chart: Chart, request: ChartRequest): Promise<
   const warn: Warn = ({ object, origin }, message) => {
     warnings.push({ place: origin, message: `${object.kind}/${object.metadata.name}: ${message}` });
   };
-  const read = (text: string, report: Warn) => {
-    const wanted = objectsIn(text, chart, limits).filter(({ object }) => !(request.skipTests && isTest(object)));
-    return withoutRepeats(translateHooks(wanted, report), installed ? 'upgrade' : 'install', namespace);
-  };
-  const outputs = read(first.text, warn);
+  const read = (text: string) =>
+    objectsIn(text, chart, limits).filter(({ object }) => !(request.skipTests && isTest(object)));
+  const translate = (own: Output[], other: Output[], report: Warn) =>
+    withoutRepeats(translateHooks(withSteadyNames(own, other), report), installed ? 'upgrade' : 'install', namespace);
+  const rendered = read(first.text);
+  const repeated = first.text === second.text ? rendered : read(second.text);
+  const outputs = translate(rendered, repeated, warn);
 
   // Until it is installed, a chart that keeps its passwords with `lookup` has nothing to find.
-  if (first.text !== second.text && (installed || !usesLookup(chart))) {
-    const again = read(second.text, () => {});
+  if (repeated !== rendered && (installed || !usesLookup(chart))) {
+    const again = translate(repeated, rendered, () => {});
     for (const [output, paths] of differences(outputs, again)) {
       if (!runsOn(output.object, 'upgrade')) continue;
       const fields = paths.slice(0, 5).join(', ') + (paths.length > 5 ? ' and more' : '');
