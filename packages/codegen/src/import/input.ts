@@ -4,7 +4,7 @@ import { SkegError } from '@skeg/core/errors';
 import { type Input, parseDocuments, readInput, toYamlStream } from '@skeg/engine/documents';
 import { type Chart, type ChartOptions, chartFile, loadChart } from '@skeg/engine/helm';
 import { renderKustomization } from '@skeg/engine/kustomize';
-import { isChart, kustomizationAt } from '@skeg/engine/render';
+import { isChart, kustomizationAt, refuseRegistrySettings } from '@skeg/engine/render';
 import { schemaOfChart } from '../chart/index.ts';
 import { schemaOfCue } from '../cue/index.ts';
 import { isRecord, readSchema, type Schema } from '../json-schema/index.ts';
@@ -25,13 +25,15 @@ const schemaKeywords = ['$schema', '$ref', '$defs', 'definitions', 'properties',
 /** Tells what kind of input a path, a URL or `-` is, and reads it. */
 export async function readImportable(source: string, options: InputOptions): Promise<Importable> {
   const { definition, signal } = options;
-  if (isCue(source, definition !== undefined)) {
+  const inChart = isChart(source) || source.startsWith('oci://');
+  if (!inChart) refuseRegistrySettings(options);
+  if (!inChart && isCue(source, definition !== undefined)) {
     return { kind: 'schema', schema: await schemaOfCue(source, { definition, signal }) };
   }
   if (definition !== undefined && existsSync(source)) {
     throw new SkegError('unknown-definition', `--definition is for CUE, and ${source} is not a .cue file or package.`);
   }
-  if (isChart(source) || source.startsWith('oci://')) {
+  if (inChart) {
     const chart = await loadChart(source, options);
     const [schema, values] = ['values.schema.json', 'values.yaml'].map((name) => chartFile(chart, name));
     return { kind: 'chart', chart, schema: schemaOfChart({ schema, values }) };

@@ -6,7 +6,7 @@ import type { Lose } from './scalars.ts';
 export function presenceCall(field: Schema, required: boolean, definitions: Definitions, lose: Lose): string | false {
   const schema = flatten(field, definitions, true);
   const value = schema.default;
-  if (isRecord(value) && field.$ref !== undefined && containsItself(schema, definitions)) {
+  if (isRecord(value) && (field.$ref ?? field.anyOf ?? field.oneOf) && containsItself(schema, definitions)) {
     if (Object.keys(value).length > 0) lose('its default would contain itself, and is left out');
     return 'optional()';
   }
@@ -23,7 +23,8 @@ const recursive = new WeakMap<Schema, boolean>();
 
 /** Whether filling in an object's fields, and theirs, would never end. */
 function containsItself(schema: Schema, definitions: Definitions, depth = 0): boolean {
-  return Object.values(schema.properties ?? {}).some((field) => {
+  const { properties = {}, anyOf = [], oneOf = [] } = schema;
+  return [...Object.values(properties), ...anyOf, ...oneOf].some((field) => {
     if (!recursive.has(field)) {
       // If the field is met again before it is settled, this is the right answer.
       recursive.set(field, true);

@@ -72,6 +72,12 @@ test.each([
   ['an escaped pointer', { $ref: '#/$defs/a~1b%20c', $defs: { 'a/b c': { type: 'integer' } } }, 1, 'a'],
   ['recursion', object({ n: { default: 1 }, next: { $ref: '#' } }), { next: { next: {} } }, { next: { next: 1 } }],
   ['a recursive default', object({ next: { $ref: '#' } }, { default: {} }), {}, { next: 1 }],
+  [
+    'a default in a recursive union',
+    object({ a: { anyOf: [{ $ref: '#' }, { const: 1 }], default: {} } }),
+    {},
+    { a: 2 },
+  ],
   ['merged recursion', object({ next: { $ref: '#', minProperties: 1 } }), { next: { a: 1 } }, { next: {} }],
   ['keys of Object', object({ constructor: { type: 'integer' } }), { constructor: 1 }, { constructor: 'a' }],
 ])('%s', (_, schema, good, bad) => {

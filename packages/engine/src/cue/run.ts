@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { type Problem, SkegError } from '@skeg/core/errors';
+import { shownPath } from '../documents/input.ts';
 import { type ProgramOptions, runProgram } from '../programs/index.ts';
 
 /** Runs cue and returns what it prints. `file` is what it was given, for the errors. */
@@ -13,7 +14,7 @@ export async function runCue(file: string, args: readonly string[], options: Pro
     .map((fault): Problem => {
       const [message = '', ...positions] = fault.split(/\r?\n\s+/);
       const [, name, line, column] = /^(.+):(\d+):(\d+)$/.exec(positions.at(-1) ?? '') ?? [];
-      const path = name === '-' || name === undefined ? file : resolve(options.cwd ?? '.', name);
+      const path = name === '-' || name === undefined ? file : shownPath(resolve(options.cwd ?? '.', name));
       const place = name === undefined ? undefined : { file: path, line: Number(line), column: Number(column) };
       return { message: withoutValues(message.replace(/:$/, '')), place };
     });
@@ -23,7 +24,7 @@ export async function runCue(file: string, args: readonly string[], options: Pro
 /** cue quotes the values that conflict, and any of them may be a secret. */
 function withoutValues(message: string): string {
   return message.replace(
-    /(\b(?:reference|package|import|version|module) )?(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\]){3,}')|(?<=\b(?:values?|and) )\d{4,}/g,
+    /(\b(?:reference|package|import|version|module) )?(?:"(?:\\.|[^"\\])*"|(?<!expected.*)'(?:\\.|[^'\\])*')|(?<=\b(?:values?|and) )\d{4,}/g,
     (quoted, naming) => (naming ? quoted : '"…"'),
   );
 }

@@ -30,9 +30,15 @@ export function differences(first: readonly Output[], second: readonly Output[])
 export function withSteadyNames(outputs: readonly Output[], other: readonly Output[]): Output[] {
   const names = outputs.map(({ object }, index) => {
     const [name, twin] = [object.metadata.name, other[index]?.object];
-    if (!runsToCompletion(object) || !object.metadata.annotations?.['helm.sh/hook'] || twin?.kind !== object.kind) return name;
+    if (!runsToCompletion(object) || !object.metadata.annotations?.['helm.sh/hook'] || twin?.kind !== object.kind)
+      return name;
     const twinWords = twin.metadata.name.split('-');
-    return name.split('-').filter((word, at) => word === twinWords[at]).join('-') || name;
+    return (
+      name
+        .split('-')
+        .filter((word, at) => word === twinWords[at])
+        .join('-') || name
+    );
   });
   return outputs.map((output, index) => {
     const [{ object }, name = ''] = [output, names[index]];

@@ -4,4 +4,4 @@ export { maskedObjects } from './masked.ts';
 export { contentDigest, renderCompiled } from './module.ts';
 export { render } from './render.ts';
 export type { Rendering, SourceInfo } from './rendering.ts';
-export type { RenderRequest } from './request.ts';
+export { type RenderRequest, refuseRegistrySettings } from './request.ts';

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { updateReadme } from '@skeg/codegen/docs';
 import { importModule, readImportable } from '@skeg/codegen/import';
@@ -45,13 +45,7 @@ const importCommand: Command = command({
     const { out, overwrite, definition, repo } = options;
     const settings = { ...publishedSettings(options, signal), limits: limitsFrom(options) };
     const isFile = out?.endsWith('.ts');
-    const taken = out !== undefined && existsSync(out) && (isFile || readdirSync(out).some((name) => name !== '.git'));
-    if (taken && !overwrite) {
-      throw new UsageError(
-        `${out} ${isFile ? 'exists' : 'is not empty'}.`,
-        'Choose another --out, or pass --overwrite.',
-      );
-    }
+    if (out !== undefined) checkDestination(out, Boolean(isFile), overwrite);
     const source = repo === undefined ? args.input : chartInRepository(repo, args.input);
     const input = await readImportable(source, { ...settings, definition });
 
@@ -72,5 +66,16 @@ const importCommand: Command = command({
     log(`Wrote the module to ${out}. Check it with: skeg mod vet ${out}`);
   },
 });
+
+function checkDestination(out: string, isFile: boolean, overwrite: boolean): void {
+  if (out === '') throw new UsageError('--out is empty.', 'Give it a directory, or a .ts file.');
+  const found = statSync(out, { throwIfNoEntry: false });
+  if (found && found.isDirectory() === isFile) {
+    throw new UsageError(`${out} is ${isFile ? 'a directory' : 'not a directory'}.`, 'Choose another --out.');
+  }
+  if (found && !overwrite && (isFile || readdirSync(out).some((name) => name !== '.git'))) {
+    throw new UsageError(`${out} ${isFile ? 'exists' : 'is not empty'}.`, 'Choose another --out, or pass --overwrite.');
+  }
+}
 
 export default importCommand;
