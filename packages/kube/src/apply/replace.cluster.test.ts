@@ -46,6 +46,20 @@ describe.concurrent('a change to an immutable field', () => {
     expect(await app.diff([after, other])).toEqual([]);
   });
 
+  test('its diff shows what changes, and not how the server spells the rest', async () => {
+    const app = await newInstance();
+    const job = (tag: string) =>
+      workload('Job', 'j', {
+        tag,
+        pod: { hostNetwork: false },
+        container: { resources: { limits: { cpu: '1000m' } } },
+      });
+    await app.apply([job('1')], { wait: false });
+    expect(await app.diff([job('2')])).toMatchObject([
+      { changes: [{ path: 'spec.template.spec.containers[name=app].image' }] },
+    ]);
+  });
+
   test("a CRD's rule counts, whatever its words", async () => {
     const app = await newInstance();
     const { crd, widget } = widgets();

@@ -113,3 +113,19 @@ test('warns of an annotation that it does not know', () => {
     'Secret/shop/a: the annotation skeg.dev/prnue means nothing to Skeg.',
   ]);
 });
+
+test('a webhook comes early only if nothing among the objects could be serving it', () => {
+  const webhooks = [{ clientConfig: { service: { namespace: 'shop', name: 'server' } } }];
+  const hook = {
+    apiVersion: 'admissionregistration.k8s.io/v1',
+    kind: 'MutatingWebhookConfiguration',
+    metadata: { name: 'hook' },
+    webhooks,
+  };
+  expect(stepsOf(object('Deployment', 'web'), hook)).toEqual(['setup: hook', 'main: web']);
+  expect(stepsOf(hook, object('Deployment', 'operator'), object('Service', 'server'))).toEqual([
+    'setup: server',
+    'main: operator',
+    'main: hook',
+  ]);
+});

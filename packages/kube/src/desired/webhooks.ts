@@ -1,28 +1,25 @@
 import { fieldAt, groupKindOf, groupOf, isMap, type KubeObject, listAt, textAt } from '../client/index.ts';
-import { isCrd, isWorkload, kindDefinedBy, podTemplateOf, runsToCompletion } from './kinds.ts';
+import { isCrd, isWorkload, kindDefinedBy, podTemplateOf } from './kinds.ts';
 
-/** The workloads among these objects that may be what answers a configuration's webhooks. */
+/** The objects among these that may be what answers a configuration's webhooks: Services and their workloads. */
 export function backendsOf(configuration: KubeObject, objects: readonly KubeObject[]): KubeObject[] {
   const servers = objects.filter((object) => isWorkload(object) && !['Job', 'CronJob'].includes(object.kind));
   const backends = listAt(configuration, 'webhooks').flatMap((webhook) => {
-    const service = fieldAt(webhook, 'clientConfig', 'service');
+    const wanted = fieldAt(webhook, 'clientConfig', 'service');
     // A URL may lead to any of them.
-    if (!service) return servers.filter((server) => !runsToCompletion(server));
-    const namespace = textAt(service, 'namespace');
-    const { spec } =
-      objects.find(
-        (object) =>
-          groupKindOf(object) === 'Service' &&
-          object.metadata.namespace === namespace &&
-          object.metadata.name === textAt(service, 'name'),
-      ) ?? ({} as KubeObject);
-    const selector = fieldAt(spec, 'selector');
-    if (!isMap(selector)) return [];
+    if (!wanted) return servers;
+    const [namespace, name] = [textAt(wanted, 'namespace'), textAt(wanted, 'name')];
+    const nearby = ({ metadata }: KubeObject): boolean => metadata.namespace === namespace;
+    const service = objects.find(
+      (object) => groupKindOf(object) === 'Service' && nearby(object) && object.metadata.name === name,
+    );
+    const selector = fieldAt(service, 'spec', 'selector');
     const isSelected = (server: KubeObject): boolean =>
+      isMap(selector) &&
       Object.entries(selector).every(
         ([key, value]) => fieldAt(podTemplateOf(server), 'metadata', 'labels', key) === value,
       );
-    return servers.filter((server) => server.metadata.namespace === namespace && isSelected(server));
+    return service ? [service, ...servers.filter(nearby).filter(isSelected)] : [];
   });
   return [...new Set(backends)];
 }

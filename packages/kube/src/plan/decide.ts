@@ -11,7 +11,7 @@ import { awaitsEarlierChange, isAdmissionRefusal, isOwnWebhookDown } from './exc
 import { checkReplacement, immutableFields } from './immutable.ts';
 import { describeOwner } from './ownership.ts';
 import type { TargetChange } from './plan.ts';
-import { preview } from './preview.ts';
+import { preview, previewSuccessor } from './preview.ts';
 import { creationOf, generatedFor, updateRequest, withGenerated } from './request.ts';
 import type { Obstacle, Situation } from './situation.ts';
 
@@ -184,5 +184,7 @@ async function replacement(
   const forced =
     !why.immutableFields || force || lifecycle.force || (lifecycle.deleteAfterSuccess && runsToCompletion(live));
   const needs = !forced ? 'force' : holdsData(live) && !allowDataLoss ? 'allowDataLoss' : undefined;
-  return { ...create, ...why, action: 'replace', before: withoutServerFields(installedPart(live)), needs };
+  const before = withoutServerFields(installedPart(live));
+  const after = await previewSuccessor(situation.client, create.after, situation.signal);
+  return { ...create, ...why, action: 'replace', before, after, needs };
 }

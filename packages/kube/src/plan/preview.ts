@@ -1,7 +1,9 @@
 import { isApiError, isMap, type KubeClient, type KubeObject, textAt } from '../client/index.ts';
-import { isSkegs, managedBy } from '../fields/managers.ts';
+import { withoutServerFields } from '../desired/normalize.ts';
+import { installedPart, isSkegs, managedBy } from '../fields/managers.ts';
+import { withValue } from '../fields/path.ts';
 import { omit, union } from '../fields/set.ts';
-import type { UpdateRequest } from './request.ts';
+import { creationOf, type UpdateRequest } from './request.ts';
 
 /** The object as the server would store it after an update. Nothing is written. */
 export async function preview(
@@ -30,6 +32,26 @@ export async function preview(
   }
   const { metadata, ...rest } = result as KubeObject;
   return client.replace({ ...rest, metadata: { ...metadata, managedFields: undefined } }, options);
+}
+
+/**
+ * What Skeg would set of an object that replaces another, in the server's own spelling, so that a diff shows only real
+ * changes. The name is taken, so the dry run has another. If the server will not have that, it is the object as given.
+ */
+export async function previewSuccessor(
+  client: KubeClient,
+  object: KubeObject,
+  signal?: AbortSignal,
+): Promise<KubeObject> {
+  const named = (other: KubeObject, name: string): KubeObject => withValue(other, ['metadata', 'name'], name);
+  try {
+    const standIn = creationOf(named(object, 'skeg-dry-run'));
+    const created = await client.apply(standIn, { force: true, dryRun: true, retries: 1, signal });
+    return withoutServerFields(named(installedPart(created), object.metadata.name));
+  } catch (error) {
+    if (isApiError(error)) return object;
+    throw error;
+  }
 }
 
 /** One value laid over another. List items are matched by name, and a list without names is replaced. */
