@@ -12,6 +12,7 @@ import type { Limits } from '../limits/index.ts';
 import { withModule } from '../sandbox/index.ts';
 import type { Trust } from '../trust/index.ts';
 import { checkPackage, type Vetted } from './check.ts';
+import { declarationsOf } from './declarations.ts';
 import { compiledLayers, layerOf, type PackageConfig, type PackageKind, partTypes } from './format.ts';
 import { findImages } from './images.ts';
 import { readLocalPackage, versionToPublish } from './package.ts';
@@ -70,10 +71,14 @@ export async function packModule(request: PackRequest): Promise<PackedPackage> {
     images: request.pinImages ? await pinImages(images, { signal, ...request.registry }) : images,
     dependencies: project.lone ? [] : await publishedDependencies(project.directory),
   };
+  const declarations = await declarationsOf(project, { compiled, sources: sources.files }, signal);
   const artifact = packArtifact({
     artifactType: artifactTypes[kind],
     config: { mediaType: partTypes.config, data: Buffer.from(JSON.stringify(config)) },
-    layers: [layerOf('sources', sources.files), ...(kind === 'module' ? compiledLayers(compiled, sources.files) : [])],
+    layers: [
+      layerOf('sources', [...sources.files, ...declarations]),
+      ...(kind === 'module' ? compiledLayers(compiled, sources.files) : []),
+    ],
     annotations: {
       ...(await gitAnnotations(project.directory, signal)),
       [versionAnnotation]: version,
