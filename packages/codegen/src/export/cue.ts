@@ -78,7 +78,8 @@ export class CueWriter {
       }
       case 'array': {
         const { prefixItems = [], items = {}, minItems = 0, maxItems = Infinity } = schema;
-        const first = prefixItems.map((item, index) => this.write(item, [...path, index]));
+        const write = (item: Schema, at: Path) => (minItems < prefixItems.length ? this.#closed(item, at) : this.write(item, at));
+        const first = prefixItems.map((item, index) => write(item, [...path, index]));
         const item = isNothing(items) || maxItems <= first.length ? [] : this.#choices(items, [...path, '*']);
         const rest = item.length === 0 ? [] : [item.length > 1 ? `...(${item.join(' | ')})` : `...${item[0]}`];
         const shorter = first.map((_, length) => first.slice(0, length)).slice(minItems);
@@ -120,16 +121,21 @@ export class CueWriter {
 
   #union({ branches, exclusive }: Union, path: Path): string[] {
     const choices = (some: Schema[]) => some.flatMap((branch) => this.#choices(branch, path));
-    const each = (some: Schema[]) =>
-      cueBlock(
-        '[',
-        some.map((branch) => `${this.write(branch, path)},`),
-      );
+    const each = (some: Schema[]) => `[${some.map((branch) => this.#closed(branch, path)).join(', ')}]`;
     if (exclusive) return [`matchN(1, ${each(branches)})`];
     // `a | b` is ambiguous to CUE when two structs match, and a missing required field does not rule one out.
     const nested = branches.filter((branch) => this.#isNested(branch));
     if (nested.length < 2) return choices(branches);
     return [...choices(branches.filter((branch) => !nested.includes(branch))), `matchN(>=1, ${each(nested)})`];
+  }
+
+  /** A struct that is written out in the arguments of matchN would allow any key. In a definition it is closed. */
+  #closed(schema: Schema, path: Path): string {
+    const text = this.write(schema, path);
+    if (!text.includes('{')) return text;
+    const name = `#${identifierFor(String(path.findLast((key) => key !== '*') ?? ''), this.#taken)}`;
+    this.declarations.set(name, text);
+    return name;
   }
 
   #isNested(schema: Schema): boolean {

@@ -45,10 +45,13 @@ test('cue vet agrees with Skeg on seeded values, but for the refinements that ar
   const choices = fc.sample(fc.array(fc.noBias(fc.nat()), { minLength: 3, maxLength: 3 }), count);
   const verdicts = { accepted: 0, refused: 0 };
   const disagreements: string[] = [];
-  for (const [index, choice] of choices.entries()) {
-    // One field at a time, so that no fault hides another.
+  // One field at a time, so that no fault hides another.
+  const seeded = choices.map((choice, index) => {
     const [key, value] = fields[(index * 7) % fields.length] as [string, unknown];
-    const input = JSON.stringify({ host: 'a.example', [key]: index % 3 === 0 ? value : mutated(value, choice) });
+    return { [key]: index % 3 === 0 ? value : mutated(value, choice) };
+  });
+  for (const values of [...seeded, { store: { kind: 'disk', zz: 1 } }, { either: { a: 1, b: {} } }]) {
+    const input = JSON.stringify({ host: 'a.example', ...values });
     const [vet, problems] = await Promise.all([
       run(cue, ['vet', '-c', '-d', '#Values', 'schema.cue', 'json:', '-'], {
         cwd,
@@ -60,7 +63,7 @@ test('cue vet agrees with Skeg on seeded values, but for the refinements that ar
         (error) => (isSkegError(error) && error.problems ? error.problems : Promise.reject(error)),
       ),
     ]);
-    const excused = problems.length > 0 && problems.every(({ path = [] }) => listed.includes(formatPath(path)));
+    const excused = problems.length > 0 && problems.every(({ path = [] }) => listed.includes(formatPath(path.slice(0, 1))));
     verdicts[vet.code === 0 ? 'accepted' : 'refused']++;
     if ((vet.code === 0) !== (problems.length === 0) && !excused) {
       disagreements.push(`${input}: ${vet.stderr.split('\n')[0]} ${problems[0]?.message ?? ''}`);

@@ -146,7 +146,7 @@ export class ZodWriter {
       .map((item, index) =>
         print(
           this.write(item, [...path, index], (flat) =>
-            index >= (minItems ?? 0) ? 'optional()' : isAnything(flat) && 'nonoptional()',
+            index >= (minItems ?? 0) ? 'optional()' : !typesOf(flat) && 'nonoptional()',
           ),
         ),
       );
