@@ -78,7 +78,8 @@ export class CueWriter {
       }
       case 'array': {
         const { prefixItems = [], items = {}, minItems = 0, maxItems = Infinity } = schema;
-        const write = (item: Schema, at: Path) => (minItems < prefixItems.length ? this.#closed(item, at) : this.write(item, at));
+        const write = (item: Schema, at: Path) =>
+          minItems < prefixItems.length ? this.#closed(item, at) : this.write(item, at);
         const first = prefixItems.map((item, index) => write(item, [...path, index]));
         const item = isNothing(items) || maxItems <= first.length ? [] : this.#choices(items, [...path, '*']);
         const rest = item.length === 0 ? [] : [item.length > 1 ? `...(${item.join(' | ')})` : `...${item[0]}`];

@@ -40,7 +40,7 @@ test('cue vet agrees with Skeg on seeded values, but for the refinements that ar
   expect(text).toContain('// - even: a custom refinement is not checked');
   const [cue, cwd] = [await program('cue'), directoryWith({ 'schema.cue': text })];
 
-  const count = Number(process.env.RUNS ?? 120);
+  const count = 120;
   const fields = fc.sample(valuesArbitrary(described.schema), count).flatMap(Object.entries);
   const choices = fc.sample(fc.array(fc.noBias(fc.nat()), { minLength: 3, maxLength: 3 }), count);
   const verdicts = { accepted: 0, refused: 0 };
@@ -63,7 +63,8 @@ test('cue vet agrees with Skeg on seeded values, but for the refinements that ar
         (error) => (isSkegError(error) && error.problems ? error.problems : Promise.reject(error)),
       ),
     ]);
-    const excused = problems.length > 0 && problems.every(({ path = [] }) => listed.includes(formatPath(path.slice(0, 1))));
+    const excused =
+      problems.length > 0 && problems.every(({ path = [] }) => listed.includes(formatPath(path.slice(0, 1))));
     verdicts[vet.code === 0 ? 'accepted' : 'refused']++;
     if ((vet.code === 0) !== (problems.length === 0) && !excused) {
       disagreements.push(`${input}: ${vet.stderr.split('\n')[0]} ${problems[0]?.message ?? ''}`);

@@ -182,7 +182,7 @@ test('where no loss is listed, the Zod schema accepts what Ajv accepts', () => {
         if (ours !== theirs && losses.length === 0) expect.fail(`${JSON.stringify(candidate)} is ${theirs}: ${source}`);
       }
     }),
-    { numRuns: Number(process.env.RUNS ?? 200) },
+    { numRuns: 200 },
   );
   expect(accepted).toBeGreaterThan(1000);
 });

@@ -26,6 +26,11 @@ export function describeValues(values: Schema): ValuesDescription {
         if (required?.length) jsonSchema.required = required;
         else delete jsonSchema.required;
       }
+      // Without its flags, such a pattern would refuse what the schema accepts.
+      for (const { source } of flaggedPatterns(zodSchema)) {
+        if (jsonSchema.pattern === source) delete jsonSchema.pattern;
+        if (jsonSchema.allOf) jsonSchema.allOf = jsonSchema.allOf.map((part) => (part.pattern === source ? {} : part));
+      }
       // Zod leaves out a default that a transform follows.
       if ((def.type === 'default' || def.type === 'prefault') && jsonSchema.default === undefined) {
         if (z.safeParse(strict(def.innerType), def.defaultValue).success) jsonSchema.default = def.defaultValue;
@@ -43,15 +48,34 @@ function canBeLeftOut(schema: Schema): boolean {
   return z.safeParse(strict(schema), withDefaults(schema, undefined)).success;
 }
 
+function flaggedPatterns(schema: Schema): RegExp[] {
+  const patterns = (definitionOf(schema).checks ?? []).map((check) => (check._zod.def as { pattern?: RegExp }).pattern);
+  return patterns.filter((pattern): pattern is RegExp => /[ims]/.test(pattern?.flags ?? ''));
+}
+
+/** Whether code decides what a schema accepts, by testing the value or by changing it before it is tested. */
+function hasCode(schema: Schema): boolean {
+  const def = definitionOf(schema);
+  const checks = (def.checks ?? []).map((check) => check._zod.def.check);
+  return (
+    ['custom', 'catch'].includes(def.type) ||
+    // A transform at the end only reshapes what has been accepted.
+    (def.type === 'pipe' && definitionOf(def.out).type !== 'transform') ||
+    ('coerce' in def && def.coerce === true) ||
+    checks.includes('custom') ||
+    checks.slice(0, -1).includes('overwrite') ||
+    flaggedPatterns(schema).length > 0
+  );
+}
+
 function refinementsOf(schema: Schema, path: Path, above: ReadonlySet<Schema>): Path[] {
   return layersOf(schema).flatMap((layer) => {
     if (above.has(layer)) return [];
     const def = definitionOf(layer);
     const inside = (key: string, child: Schema | null | undefined): Path[] =>
       child ? refinementsOf(child, [...path, key], new Set([...above, layer])) : [];
-    const coded = def.type === 'custom' || def.checks?.some((check) => check._zod.def.check === 'custom');
     return [
-      ...(coded ? [path] : []),
+      ...(hasCode(layer) ? [path] : []),
       ...(def.type === 'object' ? Object.entries(def.shape).flatMap(([key, field]) => inside(key, field)) : []),
       ...(def.type === 'object' ? inside('*', def.catchall) : []),
       ...(def.type === 'record' ? inside('*', def.valueType) : []),
