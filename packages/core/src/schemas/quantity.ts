@@ -21,7 +21,8 @@ export function amountOf(text: string): number {
 
 /** A quantity of bytes as the `Size` that cdk8s-plus takes, rounded up to whole mebibytes. */
 export function toSize(bytes: string): Size {
-  const mebibytes = Math.ceil(amountOf(bytes) / 1024 ** 2);
+  // Kubernetes caps a quantity there too, and a larger number would be written with an exponent before its unit.
+  const mebibytes = Math.ceil(Math.min(amountOf(bytes), 2 ** 63) / 1024 ** 2);
   if (Number.isNaN(mebibytes)) throw new Error('toSize() takes a quantity, such as "512Mi".');
   // cdk8s-plus writes storage in Gi and throws on a fraction, which Kubernetes accepts.
   return Object.assign(Size.mebibytes(mebibytes), { toGibibytes: () => mebibytes / 1024 });

@@ -27,16 +27,22 @@ const standard = ['cpu', 'memory', 'ephemeral-storage'];
 /**
  * Requests and limits, where no limit may be below its request. Given values merge over the defaults.
  *
+ * @param options.extended Accept any extended resource, not only those in the defaults. cdk8s-plus takes none.
  * @example
  * resources({ requests: { cpu: '50m', memory: '64Mi' }, limits: { memory: '128Mi' } })
  */
-export function resources(defaults: Resources<string | number> = {}): ResourcesSchema {
+export function resources(
+  defaults: Resources<string | number> = {},
+  options: { extended?: boolean } = {},
+): ResourcesSchema {
+  const names = new Set([...standard, ...Object.keys({ ...defaults.requests, ...defaults.limits })]);
   const amounts = (given: Record<string, string | number> | undefined, description: string) => {
-    const fields = [...new Set([...standard, ...Object.keys(given ?? {})])].map((name) => {
+    const fields = [...names].map((name) => {
       const amount = given?.[name];
       return [name, amount === undefined ? quantity().optional() : quantity().prefault(amount)];
     });
-    const map = z.object(Object.fromEntries(fields)).catchall(quantity()).check(refuseUnknownResources);
+    const known = z.object(Object.fromEntries(fields));
+    const map = options.extended ? known.catchall(quantity()).check(refuseUnknownResources) : known;
     return (given ? map.prefault({}) : map.optional()).describe(description);
   };
   return z

@@ -36,7 +36,11 @@ describe('image', () => {
 });
 
 describe('resources', () => {
-  const schema = resources({ requests: { cpu: '250m', memory: '1Gi' } });
+  const schema = resources({ requests: { cpu: '250m', memory: '1Gi' } }, { extended: true });
+
+  test('take an extended resource only where the module allows it', () => {
+    expect(check(resources(), { limits: { 'a/b': 1 } })[0]).toContain('a.limits.a/b: unknown value');
+  });
 
   test('merge over the defaults, and compare across units', () => {
     expect(check(schema, { limits: { cpu: 0.25, memory: '1024Mi', 'example.com/gpu': 1 } })).toEqual({
@@ -58,6 +62,7 @@ describe('resources', () => {
 
     expect([cpu.request?.amount, memory.request?.toMebibytes(), memory.limit]).toEqual(['250m', 1024, undefined]);
     expect(toSize('512Mi').toGibibytes()).toBe(0.5);
+    expect(toSize('3e94').toGibibytes()).toBe(2 ** 33);
     expect(() => containerResources({ limits: { 'example.com/gpu': '1' } })).toThrow('@skeg/core/k8s');
   });
 });

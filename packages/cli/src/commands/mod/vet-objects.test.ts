@@ -85,10 +85,10 @@ describe.concurrent('skeg mod vet', () => {
       fileURLToPath(new URL(`../../../../../examples/${name}`, import.meta.url)),
     );
     for (const directory of [scaffold, ...examples]) {
-      const { stdout } = await skeg(['mod', 'vet', directory, '-o', 'json']);
+      const { stdout } = await skeg(['mod', 'vet', directory, '--fuzz', '-o', 'json']);
       const { checks, findings } = JSON.parse(stdout);
       expect(findings.filter(({ severity }: { severity: string }) => severity !== 'warning')).toEqual([]);
-      expect(checks.at(-1).objects).toBeGreaterThan(0);
+      expect(checks[1].objects).toBeGreaterThan(0);
     }
   });
 });
