@@ -115,7 +115,7 @@ export function dataOf(root: unknown, { limits, textKeys, repeatedKeys, placeAt 
         );
       }
       written.set(key, keyNode);
-      result[key] = read(value, depth);
+      result[key] = boundOf(key, value) ?? read(value, depth);
     }
     return result;
   }
@@ -130,4 +130,12 @@ export function dataOf(root: unknown, { limits, textKeys, repeatedKeys, placeAt 
   }
 
   return read(root, 0);
+}
+
+/** To the server a schema's bounds are floats, and the largest int64 is a common one. */
+function boundOf(key: string, node: unknown): number | undefined {
+  if ((key !== 'maximum' && key !== 'minimum') || !isScalar(node) || node.type !== 'PLAIN' || node.tag)
+    return undefined;
+  const value = readPlain(String(node.value));
+  return typeof value === 'bigint' && Number.isFinite(Number(value)) ? Number(value) : undefined;
 }

@@ -42,6 +42,12 @@ describe('reading', () => {
     expect(read(yaml)[0].spec).toEqual(await kubectlReads(yaml));
   });
 
+  test("takes a schema's bound as the float that it is to the server", () => {
+    expect(read('maximum: 9223372036854775807\nminimum: -9223372036854775808')).toEqual([
+      { maximum: 2 ** 63, minimum: -(2 ** 63) },
+    ]);
+  });
+
   test('leaves out empty documents', () => {
     expect(read('---\n# nothing\n---\na: 1\n---\n\n---\nb: 2\n...\n')).toEqual([{ a: 1 }, { b: 2 }]);
   });
