@@ -4,10 +4,10 @@ import { selectFiles } from '@skeg/oci/archive';
 import type { ReadOptions } from '../documents/input.ts';
 import { defaultLimits } from '../limits/index.ts';
 import { type Project, packageAround } from './project.ts';
-import { portablePath } from './script.ts';
+import { isAdded, portablePath } from './script.ts';
 
-// They differ from one package manager to the next, and no module reads them.
-const tooling = /^(\.skeg\/|package-lock\.json$|pnpm-lock\.yaml$|yarn\.lock$)/;
+// No module reads these. Some differ from one package manager to the next, and vendored types are large.
+const tooling = /^(\.skeg\/|generated\/.*\.ts$|package-lock\.json$|pnpm-lock\.yaml$|yarn\.lock$)/;
 
 /**
  * The files that a module may read, as base64 by path. A module's directory brings all that it would publish.
@@ -20,11 +20,9 @@ export async function packFiles(
 ): Promise<Record<string, string>> {
   const wanted = new Map<string, Set<string> | undefined>(project.lone ? [] : [[project.directory, undefined]]);
   for (const [source, text] of sources) {
-    if (!project.lone && isInside(project.directory, source)) continue;
-    const home =
-      project.lone && isInside(project.directory, source)
-        ? project.directory
-        : (packageAround(source) ?? dirname(source));
+    const own = isInside(project.directory, source) && !isAdded(source);
+    if (own && !project.lone) continue;
+    const home = own ? project.directory : (packageAround(source) ?? dirname(source));
     for (const path of pathsNamedIn(text, dirname(source), home))
       wanted.set(home, (wanted.get(home) ?? new Set()).add(path));
   }

@@ -23,6 +23,11 @@ export function portablePath(directory: string, file: string): string {
   return relative(directory, file).replaceAll(sep, '/');
 }
 
+/** Whether `skeg mod add` installed a file. Such code counts as the author's, so that it can read what it ships. */
+export function isAdded(file: string): boolean {
+  return /[\\/]node_modules[\\/]\.skeg[\\/]/.test(file);
+}
+
 /** Bundles a module's own files, and leaves what comes from node_modules to be bundled apart. */
 export async function bundleScript({ directory, entry }: Project): Promise<Script> {
   const libraries = new Map<string, string>();
@@ -34,7 +39,8 @@ export async function bundleScript({ directory, entry }: Project): Promise<Scrip
       build.onResolve({ filter: /^[^./]/, namespace: 'file' }, async (args) => {
         const found = args.kind === 'entry-point' ? undefined : await resolvePackage(build, directory, args);
         if (!found || found.errors.length > 0) return undefined;
-        const installed = portablePath(directory, found.path).split('/').includes('node_modules');
+        const installed =
+          portablePath(directory, found.path).split('/').includes('node_modules') && !isAdded(found.path);
         if (!installed && !sharedPackages.includes(packageOf(args.path))) return undefined;
         libraries.set(args.path, found.path);
         return { path: args.path, namespace: 'library', external: args.kind === 'require-call' };
