@@ -89,6 +89,11 @@ c.ts:3:5 env.A: must be a string, not a number. Put it in quotes
     );
   });
 
+  test('in TypeScript must be plain data', async () => {
+    const files = { 'm.ts': echo, 'a.ts': 'export default { env: new Map([["A", "1"]]) };' };
+    expect(await failure(files, ['m.ts', '-f', 'a.ts'])).toContain('a.ts "env" is a Map');
+  });
+
   test('that are secret stay out of errors and logs, and out of the output when asked', async () => {
     const code = `new Secret(this, 's', { stringData: { p: this.values.p } }); console.log(btoa(this.values.p));
       if (this.values.fail) throw new Error('bad ' + this.values.p);`;

@@ -13,6 +13,15 @@ function exportsOf(script: Script, require: (specifier: string) => unknown): unk
   return module.exports;
 }
 
+/** JSON would turn these into null or an empty map, or drop them, without a word. */
+function refuseNonJson(key: string, value: unknown): unknown {
+  const kind = Object.prototype.toString.call(value).slice('[object '.length, -1);
+  const fits = kind === 'Number' ? Number.isFinite(value) : /^(Object|Array|String|Boolean|Null|Undefined)$/.test(kind);
+  if (fits) return value;
+  const what = kind === 'Number' ? value : `a ${kind}`;
+  throw `${key ? `"${key}"` : 'The default export'} is ${what}, but values must be plain data, as in JSON.`;
+}
+
 /** Takes the two scripts, both compiled in this context, and returns the function that serves requests. */
 function start(dependencies: Script, script: Script, files: string): (request: string) => string {
   const { parse, stringify } = JSON;
@@ -31,7 +40,8 @@ function start(dependencies: Script, script: Script, files: string): (request: s
     const send = (reply: object): string => stringify({ reply, logged, filesRead: [...filesRead] });
     try {
       const request = parse(text);
-      if (request.action === 'evaluate') return send({ result: load().default });
+      if (request.action === 'evaluate')
+        return send({ result: parse(stringify(load().default, refuseNonJson) ?? 'null') });
       return send((require('@skeg/core/driver') as Driver).answer(load, request));
     } catch (error) {
       const stacks = error instanceof Error ? [error.stack] : [];
