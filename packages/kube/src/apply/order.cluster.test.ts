@@ -187,7 +187,10 @@ describe.concurrent('stages and dependencies', () => {
     });
     const web = workload('Deployment', 'web');
     expect(await failureOf(app.apply([failing, web]))).toMatchObject({ code: 'rollout-failed' });
-    expect(await failureOf(app.apply([failing, web], { wait: false }))).toMatchObject({ code: 'rollout-failed' });
+    expect(await failureOf(app.apply([failing, web], { wait: false }))).toMatchObject({
+      code: 'rollout-failed',
+      text: expect.stringContaining('To run the Job again, pass --force'),
+    });
     expect(app.written).toEqual([]);
     expect(await app.live(web)).toBeUndefined();
 

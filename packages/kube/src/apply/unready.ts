@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { identityOf, type KubeObject, type ObjectType } from '../client/index.ts';
+import { describeRef, identityOf, type KubeObject, type ObjectType, refOf } from '../client/index.ts';
 import { isCrd } from '../desired/kinds.ts';
 import type { Target } from '../desired/targets.ts';
 import { KubeError } from '../error.ts';
 import type { Masker } from '../mask/index.ts';
 import { maskerFor } from '../plan/masking.ts';
-import type { Plan } from '../plan/plan.ts';
+import type { Plan, TargetChange } from '../plan/plan.ts';
 import { readinessOf, type WaitEvent, waitUntilReady } from '../readiness/index.ts';
 import type { Run } from './run.ts';
 
@@ -77,7 +77,18 @@ export class Unready {
     };
     this.#masker ??= maskerFor(this.#plan);
     const mask = this.#masker.text;
-    await this.#run.waiting((options) => waitUntilReady(this.#run.client, objects, { ...options, onEvent, mask }));
+    try {
+      await this.#run.waiting((options) => waitUntilReady(this.#run.client, objects, { ...options, onEvent, mask }));
+    } catch (error) {
+      if (!(error instanceof KubeError)) throw error;
+      const failedBefore = ({ unready }: TargetChange): boolean =>
+        unready?.kind === 'Job' &&
+        readinessOf(unready).state === 'failed' &&
+        error.message.startsWith(`${describeRef(refOf(unready))} `);
+      if (!this.#plan.changes.some(failedBefore)) throw error;
+      const hint = 'That is from an earlier run. To run the Job again, pass --force.';
+      throw new KubeError(error.code, error.message, { problems: error.problems, hint });
+    }
     ids.forEach(ready);
   }
 }
