@@ -46,6 +46,12 @@ function install() {
 const [task, ...args] = process.argv.slice(2);
 // npm prepares a package that it installs from git. pnpm prepares after every install, when a build is not wanted.
 if (task === 'prepare' && process.env.npm_config_user_agent?.startsWith('pnpm')) process.exit(0);
+// Without that flag, npm links its temporary clone into the global directory, deletes it, and fails obscurely.
+const { _PACOTE_NO_PREPARE_: fromGit, npm_config_global: globally, npm_config_install_links: copies } = process.env;
+if (task === 'prepare' && fromGit && globally === 'true' && copies !== 'true') {
+  console.error('To install Skeg globally from git, npm needs one more flag: npm install --global --install-links URL');
+  process.exit(1);
+}
 install();
 if (task !== 'install') {
   const script = join(root, 'tools', 'src', 'tasks', `${task === 'prepare' ? 'build' : task}.ts`);
