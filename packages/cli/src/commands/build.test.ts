@@ -238,6 +238,7 @@ describe('manifests', () => {
     [configMap('a').replace('name', 'generateName'), 'has generateName'],
     ['replicas: 3', 'a.yaml:1:1 This is not a Kubernetes object'],
     [`${configMap('a')}  labels: {version: 1.10}`, '"version" in metadata.labels must be text'],
+    ['apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization', 'Give its own directory'],
     ['a: [1', 'Not valid YAML'],
   ])('that are not valid are refused (%#)', async (text, message) => {
     expect(await failure({ 'a.yaml': text }, ['a.yaml'])).toContain(message);

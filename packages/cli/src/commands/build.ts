@@ -3,7 +3,7 @@ import { maskedObjects } from '@skeg/engine/render';
 import { type Command, command } from '../frame/command.ts';
 import { limitOptions } from '../options/limits.ts';
 import { renderSource, sourceArguments, sourceOptions } from '../options/source.ts';
-import { log, print, printJson } from '../terminal/output.ts';
+import { log, print, printJson, warn } from '../terminal/output.ts';
 
 const build: Command = command({
   summary: 'Print the objects of a source',
@@ -33,6 +33,7 @@ const build: Command = command({
   async run({ args, options, signal }) {
     const { namespace, 'kube-version': kubeVersion } = options;
     const rendering = await renderSource({ args, options, namespace, kubeVersion, signal });
+    if (rendering.objects.length === 0) warn('the source has no objects.');
     const masked = options['mask-secrets'] || process.stdout.isTTY;
     const objects = masked ? maskedObjects(rendering) : rendering.objects;
 

@@ -48,7 +48,10 @@ function faultOf(object: unknown): string | undefined {
   const missing = ['apiVersion', 'kind'].filter((field) => !isText(object[field]));
   if (missing.length > 0) return `This is not a Kubernetes object: it has no ${missing.join(' and no ')}.`;
 
-  const { kind } = object;
+  const { apiVersion, kind } = object;
+  if (groupOf(String(apiVersion)) === 'kustomize.config.k8s.io') {
+    return 'This is a kustomization. Give its own directory as the source.';
+  }
   const metadata = isMap(object.metadata) ? object.metadata : {};
   if (!metadata.name && metadata.generateName) {
     return `This ${kind} has generateName, so it could not be found again to update or prune. Give it a metadata.name.`;
