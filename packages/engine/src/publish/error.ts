@@ -7,6 +7,7 @@ export type PublishErrorCode =
   | 'vet-failed'
   | 'unpublishable-file'
   | 'unpinnable-image'
+  | 'cannot-compare'
   | 'reserved-tag'
   | 'invalid-artifact'
   | 'nothing-to-show';

@@ -1,3 +1,4 @@
+import { isSkegError } from '@skeg/core/errors';
 import {
   checkVersionIsFree,
   highestStable,
@@ -15,6 +16,7 @@ import {
 import type { Signer } from '@skeg/oci/signatures';
 import satisfies from 'semver/functions/satisfies.js';
 import type { CompiledModule } from '../compile/index.ts';
+import { PublishError } from './error.ts';
 import type { PublishedOptions } from './locate.ts';
 import { openPublished } from './open.ts';
 import type { PackedPackage } from './pack.ts';
@@ -50,10 +52,7 @@ export async function pushModule(built: PackedPackage, to: Reference, options: P
     const compatible = (older: string) =>
       older !== version && satisfies(version, `^${older}`, { includePrerelease: true });
     const previous = highestStable(versionsIn(await repository.tags()).filter(compatible));
-    if (previous) {
-      const published = await openPublished(repository.name, { ...options, version: previous });
-      await checkAgainst({ version: previous, compiled: await published.compiled() });
-    }
+    if (previous) await checkAgainst({ version: previous, compiled: await releaseOf(repository, previous, options) });
   }
   return store(repository, built, options);
 }
@@ -68,6 +67,24 @@ export async function writeLayout(built: PackedPackage, path: string, options: S
   } catch (error) {
     await layout.discard();
     throw error;
+  }
+}
+
+/** Comparing runs the release's code, so the trust policy applies to it. */
+async function releaseOf({ name }: Repository, version: string, options: PushOptions): Promise<CompiledModule> {
+  try {
+    return await (await openPublished(name, { ...options, version })).compiled();
+  } catch (cause) {
+    if (!isSkegError(cause)) throw cause;
+    throw new PublishError(
+      'cannot-compare',
+      `Version ${version} is needed to check for breaking changes. ${cause.message}`,
+      {
+        problems: cause.problems,
+        hint: [cause.hint, 'To publish without the check, pass --allow-breaking.'].filter(Boolean).join(' '),
+        cause,
+      },
+    );
   }
 }
 

@@ -119,6 +119,16 @@ test('a published version is not replaced by other content, and a breaking chang
   expect((await repository.find('latest'))?.digest).toBe(pushed.digest);
 });
 
+test('the release that a push is compared with must meet the trust policy too', async () => {
+  const rules = [{ repository: '*', keys: [keyFiles().pub] }];
+  const policy = JSON.stringify({ apiVersion: 'skeg.dev/v1alpha1', kind: 'TrustPolicy', spec: { rules } });
+  const file = join(directoryWith({ 'trust.json': policy }), 'trust.json');
+  expect(await push({}, source, '-v', '1.0.1', '--trust-policy', file)).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/no signature that is trusted[\s\S]*--allow-breaking/),
+  });
+});
+
 test('pinned images keep their digests in every render, unless the user chooses another', async () => {
   const pinned = `${source}-pinned`;
   expect((await push({}, pinned, '--pin-images')).stderr).toMatch(/The image \S+ cannot be pinned/);
