@@ -3,6 +3,7 @@ import { isMap, isScalar, isSeq, LineCounter, type Node, parseAllDocuments, type
 import { RenderError } from '../error.ts';
 import { defaultLimits, type Limits, overLimit } from '../limits/index.ts';
 import { dataOf } from './data.ts';
+import { indentContinuations } from './indentation.ts';
 import type { Input } from './input.ts';
 
 /** One document of a file. */
@@ -34,15 +35,29 @@ const reasons: Readonly<Record<string, string>> = {
 /** Reads YAML, or JSON, as kubectl does. Empty documents are left out. */
 export function parseDocuments({ file, text }: Input, options: ParseOptions = {}): Document[] {
   const { limits = defaultLimits, textKeys = false, repeatedKeys } = options;
-  const lineCounter = new LineCounter();
+  // The parser is slow to give up on a long run of brackets.
+  if (new RegExp(`^\\s*[[{]{${limits.depth + 1}}`).test(text)) throw overLimit(file, 'depth', limits);
+
+  const strict = parse(text);
+  const mendable = strict.error && ['BAD_INDENT', 'MISSING_CHAR'].includes(strict.error.code);
+  const mended = mendable ? parse(indentContinuations(text)) : undefined;
+  const { documents, error, lineCounter } = mended && !mended.error ? mended : strict;
   const placeAt = (offset: number | undefined): Place => {
     const { line, col } = lineCounter.linePos(offset ?? 0);
     return { file, line: Math.max(line, 1), column: Math.max(col, 1) };
   };
-  // The parser is slow to give up on a long run of brackets.
-  if (new RegExp(`^\\s*[[{]{${limits.depth + 1}}`).test(text)) throw overLimit(file, 'depth', limits);
+  if (error?.code === 'RESOURCE_EXHAUSTION') throw overLimit(file, 'depth', limits);
+  if (error) throw syntaxError(error, placeAt(error.pos[0]), text);
+  return documents.flatMap(({ contents }) => {
+    const data = dataOf(contents, { limits, textKeys, repeatedKeys, placeAt });
+    const placeOf = (path: Path, part = 'value'): Place => placeAt(offsetOf(contents, path, part === 'key'));
+    return data === null ? [] : [{ data, placeOf }];
+  });
+}
 
-  const parsed = parseAllDocuments(text, {
+function parse(text: string) {
+  const lineCounter = new LineCounter();
+  const documents = parseAllDocuments(text, {
     lineCounter,
     schema: 'failsafe',
     resolveKnownTags: false,
@@ -50,13 +65,10 @@ export function parseDocuments({ file, text }: Input, options: ParseOptions = {}
     prettyErrors: false,
     logLevel: 'silent',
   });
-  return parsed.flatMap(({ contents, errors: [error] }) => {
-    if (error?.code === 'RESOURCE_EXHAUSTION') throw overLimit(file, 'depth', limits);
-    if (error) throw syntaxError(error, placeAt(error.pos[0]), text);
-    const data = dataOf(contents, { limits, textKeys, repeatedKeys, placeAt });
-    const placeOf = (path: Path, part = 'value'): Place => placeAt(offsetOf(contents, path, part === 'key'));
-    return data === null ? [] : [{ data, placeOf }];
-  });
+  // kubectl needs no space between a closing quote or bracket and a comment.
+  const harmless = ({ message }: YAMLError) => message.startsWith('Comments must be separated');
+  const error = documents.flatMap(({ errors }) => errors).find((one) => !harmless(one));
+  return { documents, error, lineCounter };
 }
 
 function syntaxError({ code }: YAMLError, place: Place, text: string): RenderError {
