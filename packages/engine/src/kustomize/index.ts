@@ -53,10 +53,12 @@ export async function renderKustomization(
   };
 }
 
-/** kustomize quotes a generator's literals, a patch, or a whole object, when it finds fault with one. */
+/** kustomize quotes a generator's literals, a line of its env file, a patch, or a whole object, when it finds fault with one. */
 function withoutSecrets(message: string): string {
   return message
     .replace(/literal sources \[.*\]/gs, 'literal sources')
+    .replace(/line \[[\d ]*\] has invalid utf8 bytes.*/gs, 'a line is not UTF-8. Save the file as UTF-8.')
+    .replace(/(unknown anchor) '.*'/g, '$1')
     .replace(/(invalid literal source) .*(, expected)/gs, '$1$2')
     .replace(/"(data|stringData)":\{(?:"(?:\\.|[^"\\])*"|[^"}])*\}/g, '"$1":{…}')
     .replace(/\[patch: "(?:\\.|[^"\\])*"\]/g, '[patch: …]');

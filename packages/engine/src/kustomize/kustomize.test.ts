@@ -12,6 +12,10 @@ const site = directoryWith({
   'base/settings.yaml': configMap('settings', '{a: b}'),
   'prod/kustomization.yml': 'resources: [../base]\nnamePrefix: prod-\n',
   'bad/kustomization.yaml': 'secretGenerator: [{name: a, literals: [password=hunter2, hunter3]}]\n',
+  'env/kustomization.yaml': 'secretGenerator: [{name: a, envs: [a.env]}]\n',
+  'env/a.env': Buffer.from('PASSWORD=hunter2\xe9\n', 'latin1'),
+  'star/kustomization.yaml': 'resources: [a.yaml]\n',
+  'star/a.yaml': configMap('a', '{password: *hunter2}'),
 });
 const build = (path: string, sets: string[] = []) =>
   render({ name: 'shop', namespace: 'shop', source: join(site, path), values: { sets } });
@@ -30,8 +34,10 @@ test('without either, the error says how to get one', async () => {
   await expect(build('prod')).rejects.toMatchObject({ hint: expect.stringContaining('conda-forge kustomize') });
 });
 
-test("values are refused, and an error does not quote a generator's literals", async () => {
+test('values are refused, and an error does not quote what may be a secret', async () => {
   vi.stubEnv('SKEG_KUSTOMIZE', await program('kustomize'));
   await expect(build('prod', ['a=1'])).rejects.toThrow('takes no values');
   await expect(build('bad')).rejects.toThrow(/^kustomize could not build it: (?!.*hunter).*invalid literal/s);
+  await expect(build('env')).rejects.toThrow(/^(?!.*(hunter|104 117)).*a\.env.*not UTF-8/s);
+  await expect(build('star')).rejects.toThrow(/^(?!.*hunter).*unknown anchor/s);
 });
