@@ -71,3 +71,7 @@ test('values.schema.json gives the rules, and values.yaml still the defaults', (
     extra: true,
   });
 });
+
+test('values.yaml is read as Helm reads it: the last of two keys wins, and documents merge', () => {
+  expect(convert('a: 1\na: 2\nb: {c: 1}\n---\nb: {d: 2}\n').Values.parse({})).toEqual({ a: 2, b: { c: 1, d: 2 } });
+});

@@ -1,5 +1,5 @@
-import { SkegError } from '@skeg/core/errors';
 import { parseDocuments } from '@skeg/engine/documents';
+import { defaultsIn } from '@skeg/engine/helm';
 import { isMap, isScalar, LineCounter, parseDocument } from 'yaml';
 import {
   accepts,
@@ -41,8 +41,7 @@ export function schemaOfChart({ schema, values }: { schema?: Input | undefined; 
 }
 
 function examplesIn(input: Input): Example {
-  const data = parseDocuments(input)[0]?.data ?? {};
-  if (!isRecord(data)) throw new SkegError('invalid-values', 'values must be a map.', { place: { file: input.file } });
+  const data = defaultsIn(input);
   const lineCounter = new LineCounter();
   const comments = commentsIn(input.text);
   const fieldsOf = (value: unknown, node: unknown, path: readonly string[]): Record<string, Example> => {

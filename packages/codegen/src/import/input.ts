@@ -46,14 +46,16 @@ export async function readImportable(source: string, options: InputOptions): Pro
 
   const inputs = await readInput(source, options);
   const [only, ...others] = inputs;
+  if (!only || others.length > 0) return { kind: 'manifests', inputs };
+  const isManifest = /^apiVersion: *\S+$/m.test(only.text) && /^kind: /m.test(only.text);
   // Manifests can be large, and are told without parsing them twice.
-  if (!only || others.length > 0 || /^apiVersion: *\S+$/m.test(only.text)) return { kind: 'manifests', inputs };
+  if (isManifest) return { kind: 'manifests', inputs };
+  if (/^values(?!.*\.schema\.)[\w.-]*\.ya?ml$/.test(basename(only.file))) {
+    return { kind: 'schema', schema: schemaOfChart({ values: only }) };
+  }
   const [document, ...more] = parseDocuments(only, { limits: options.limits, textKeys: true });
   const data = document?.data;
   if (!isRecord(data) || more.length > 0 || typeof data.kind === 'string') return { kind: 'manifests', inputs };
-  if (/^values[\w.-]*\.ya?ml$/.test(basename(only.file)) && !only.file.includes('.schema.')) {
-    return { kind: 'schema', schema: schemaOfChart({ values: only }) };
-  }
   if (schemaKeywords.some((keyword) => keyword in data)) return { kind: 'schema', schema: readSchema(data, only.file) };
   throw new SkegError('unknown-input', `${only.file} is neither a manifest nor a JSON Schema.`, {
     hint: 'A manifest has "apiVersion" and "kind". A JSON Schema has "$schema", "type" or "properties".',

@@ -148,3 +148,11 @@ test.each(['password=abc,hunter2', 'a[x]=1', 'a[70000]=1', 'a={b', 'a=1,a.b=2', 
     expect(() => applySet({}, text)).toThrow(/^(?!.*hunter2)/);
   },
 );
+
+test('a default that only Helm can read does not stop the render', async () => {
+  await use('helm');
+  const chart = chartWith({ 'values.yaml': 'most: 9223372036854775807\n', 'templates/a.yaml': configMap('a', '{}') });
+  const { objects, warnings } = await build(chart);
+  expect(objects).toHaveLength(1);
+  expect(warnings.map(formatProblem)).toEqual([expect.stringMatching(/values.yaml:1:7 .*cannot show its default/)]);
+});

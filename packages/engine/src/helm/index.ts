@@ -2,3 +2,4 @@ export { type Chart, type ChartOptions, chartFile, chartInRegistry, loadChart } 
 export { ChartError } from './error.ts';
 export { type ChartRequest, renderChart } from './render.ts';
 export type { ClusterView } from './template.ts';
+export { defaultsIn } from './values.ts';

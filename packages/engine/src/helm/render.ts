@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import type { Manifest } from '@skeg/core';
-import type { Problem } from '@skeg/core/errors';
-import { parseDocuments } from '../documents/index.ts';
+import { isSkegError, type Problem } from '@skeg/core/errors';
 import { defaultLimits } from '../limits/index.ts';
 import { checkObjects } from '../manifests/index.ts';
 import { withScratch } from '../programs/index.ts';
@@ -14,7 +13,7 @@ import { isTest, runsOn, translateHooks, type Warn } from './hooks.ts';
 import { type Output, objectsIn } from './output.ts';
 import { applySet, type ChartValues, isMap, mergeValues } from './set.ts';
 import { type TemplateRequest, templater } from './template.ts';
-import { plainValues, secretsAmong } from './values.ts';
+import { defaultsIn, plainValues, secretsAmong } from './values.ts';
 
 export interface ChartRequest extends Omit<TemplateRequest, 'values' | 'installed'> {
   readonly values?: ValuesInput | undefined;
@@ -69,7 +68,7 @@ export async function renderChart(chart: Chart, request: ChartRequest): Promise<
     { limits: limits ?? defaultLimits, namespace },
   );
   const givenValues = plainValues(values);
-  const effective = withoutNulls(mergeValues(defaultsOf(chart), givenValues));
+  const effective = withoutNulls(mergeValues(defaultsOf(chart, warnings), givenValues));
   const secrets = secretsAmong(givenValues, objects);
   return {
     source: chart.source,
@@ -104,10 +103,17 @@ function usesLookup({ files }: Chart): boolean {
   });
 }
 
-function defaultsOf(chart: Chart): ChartValues {
-  const input = chartFile(chart, 'values.yaml');
-  const data = input && parseDocuments(input, { repeatedKeys: 'last' })[0]?.data;
-  return isMap(data) ? data : {};
+/** Helm has read the file by itself, so what Skeg refuses in it, such as a huge integer, need not stop the render. */
+function defaultsOf(chart: Chart, warnings: Problem[]): ChartValues {
+  try {
+    const input = chartFile(chart, 'values.yaml');
+    return input ? defaultsIn(input) : {};
+  } catch (error) {
+    if (!isSkegError(error)) throw error;
+    const message = `${error.message} The chart renders, but Skeg cannot show its default values.`;
+    warnings.push({ place: error.place, message });
+    return {};
+  }
 }
 
 function withoutNulls(values: ChartValues): ChartValues {

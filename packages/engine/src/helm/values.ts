@@ -1,6 +1,14 @@
 import type { Manifest } from '@skeg/core';
-import type { Path } from '@skeg/core/errors';
-import { type ChartValues, isMap } from './set.ts';
+import { type Path, SkegError } from '@skeg/core/errors';
+import { type Input, parseDocuments } from '../documents/index.ts';
+import { type ChartValues, isMap, mergeValues } from './set.ts';
+
+/** Reads a chart's values.yaml as Helm does: its documents merge, and the last of two equal keys wins. */
+export function defaultsIn(input: Input): ChartValues {
+  const documents = parseDocuments(input, { repeatedKeys: 'last' }).map(({ data }) => data);
+  if (documents.every(isMap)) return documents.reduce(mergeValues, {});
+  throw new SkegError('invalid-values', 'The values must be a map.', { place: { file: input.file } });
+}
 
 /** A value that is neither a map nor a list. */
 export interface Leaf {
