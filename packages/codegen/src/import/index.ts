@@ -2,7 +2,7 @@ import { formatProblem, isSkegError, SkegError } from '@skeg/core/errors';
 import { parseDocuments, type ReadOptions, toYamlStream } from '@skeg/engine/documents';
 import { type Chart, renderChart } from '@skeg/engine/helm';
 import { flatten, type Loss, type Schema, typesOf } from '../json-schema/index.ts';
-import { importManifests } from '../manifests/index.ts';
+import { importManifests, otherNamespace, usualNamespace } from '../manifests/index.ts';
 import { classNameFor, projectFiles } from '../scaffold/index.ts';
 import { toZod } from '../zod/index.ts';
 import type { Importable } from './input.ts';
@@ -48,14 +48,16 @@ async function moduleOfChart(chart: Chart, schema: Schema, name: string, options
     const { files, notes } = emptyModule(schema, name);
     return { files, notes: [why, ...notes] };
   };
-  const rendering = await renderChart(chart, { ...options, name, namespace: 'default' }).catch((error: unknown) => {
+  const renderIn = (namespace: string) => renderChart(chart, { ...options, name, namespace });
+  const rendering = await renderIn(usualNamespace).catch((error: unknown) => {
     if (!isSkegError(error) || !['chart-failed', 'program-missing'].includes(error.code)) throw error;
     return empty(`The chart's objects were not imported. ${[error.message, error.hint].filter(Boolean).join(' ')}`);
   });
   if ('files' in rendering) return rendering;
   if (rendering.objects.length === 0) return empty('The chart renders no objects with its defaults.');
   const inputs = [{ file: chart.source.reference, text: toYamlStream(rendering.objects) }];
-  const { files, notes } = await importManifests({ inputs, name, limits: options.limits });
+  const { objects: twins } = await renderIn(otherNamespace);
+  const { files, notes } = await importManifests({ inputs, name, twins, limits: options.limits });
   const unconnected =
     "module.ts has the objects that the chart renders with its defaults, and values.ts the chart's values. " +
     'Templates are not translated: to offer one of those values, use it in module.ts.';

@@ -7,6 +7,7 @@ import { crdOf, streamOf, strictTsc } from '#support/crds.ts';
 import { directoryWith } from '#support/files.ts';
 import { importManifests } from './import.ts';
 import { literal } from './literal.ts';
+import { otherNamespace, usualNamespace } from './namespace.ts';
 
 const object = (apiVersion: string, kind: string, name: string, rest: object = {}, metadata: object = {}) => ({
   apiVersion,
@@ -119,4 +120,19 @@ test('any data is written as code that gives the same data', () => {
       expect(runInNewContext(`JSON.stringify(${Buffer.from(literal(value))})`)).toBe(JSON.stringify(value));
     }),
   );
+});
+
+test("a chart's objects follow the namespace of the instance wherever the chart used its own", async () => {
+  const renderIn = (namespace: string) => {
+    const data = {
+      fixed: 'default',
+      host: `it's \`\${a}\\\r$${namespace}.default.svc`,
+      long: `\`\${a}\` \\${namespace}\\${'\nline'.repeat(200)}`,
+    };
+    return [object('v1', 'ConfigMap', `${namespace}-a`, { data }, { namespace })];
+  };
+  const inputs = [{ file: 'chart', text: streamOf(...renderIn(usualNamespace)) }];
+  const { files } = await importManifests({ inputs, name: 'web', twins: renderIn(otherNamespace) });
+  const { objects } = await render({ name: 'x', namespace: 'shop', source: directoryWith(files) });
+  expect(objects).toEqual(renderIn('shop'));
 });

@@ -18,11 +18,14 @@ import {
 import { camelCase } from './identifiers.ts';
 import { liftValues } from './lift.ts';
 import { spread } from './literal.ts';
+import { withInstanceNamespace } from './namespace.ts';
 
 export interface ImportRequest {
   readonly inputs: readonly { readonly file: string; readonly text: string }[];
   /** The module's package name. */
   readonly name: string;
+  /** For a chart: the same objects, rendered in `otherNamespace`. */
+  readonly twins?: readonly Manifest[] | undefined;
   readonly limits?: Limits | undefined;
 }
 
@@ -40,7 +43,7 @@ const longestInline = 150;
 const members = ['apiObjects', 'addDependency', 'generateObjectName', 'objectName', 'toJson', 'toString', 'valueOf'];
 
 /** Turns manifests into a typed module that renders them, with their CRDs vendored and images and replicas as values. */
-export async function importManifests({ inputs, name, limits }: ImportRequest): Promise<ImportedModule> {
+export async function importManifests({ inputs, name, twins, limits }: ImportRequest): Promise<ImportedModule> {
   const { objects: given, origins } = manifestsIn(inputs, { limits });
   const notes = new Set<string>();
   // YAML aliases share objects, and lifting a value from one place must not change another.
@@ -61,13 +64,13 @@ export async function importManifests({ inputs, name, limits }: ImportRequest): 
   const propsImports: string[] = [];
   const fields = objects.map((object, index) => {
     const construct = classOf(object);
-    const props = propsOf(object, construct, origins[index], notes);
+    const props = propsOf(object, twins?.[index], construct, origins[index], notes);
     const isCrd = construct.imported?.name === 'CustomResourceDefinition' && construct.imported.from === builtInModule;
     const words = isCrd ? `${object.metadata.name.split('.')[0]}-crd` : `${object.metadata.name}-${object.kind}`;
     const field = allocateField(camelCase(words, 'object'));
     let code = spread(props, '  ');
     // A definition or a dashboard runs to thousands of lines, which would bury the rest.
-    if (isCrd || (code.split('\n').length > longestInline && !code.includes('this.values.'))) {
+    if ((isCrd || code.split('\n').length > longestInline) && !/this\.(values\.|instance\.namespace)/.test(code)) {
       const path = `${isCrd ? 'crds' : 'objects'}/${allocateFile(field.replace(/\B[A-Z]/g, '-$&').toLowerCase())}.ts`;
       files[path] = printPropsFile(construct, spread(props, ''));
       propsImports.push(`import ${field} from './${path}';`);
@@ -98,9 +101,16 @@ export async function importManifests({ inputs, name, limits }: ImportRequest): 
   return { files: { 'module.ts': `${blocks.join('\n\n')}\n}\n`, ...files }, notes: [...notes] };
 }
 
-function propsOf(object: Manifest, construct: ConstructClass, place: Place | undefined, notes: Set<string>): unknown {
+function propsOf(
+  object: Manifest,
+  twin: Manifest | undefined,
+  construct: ConstructClass,
+  place: Place | undefined,
+  notes: Set<string>,
+): unknown {
   const { apiVersion, kind, metadata, ...rest } = object;
-  const props = { metadata: { ...{ name: metadata.name }, ...metadata }, ...rest };
+  const given = { metadata: { ...{ name: metadata.name }, ...metadata }, ...rest };
+  const props = withInstanceNamespace(given, twin) as Record<string, unknown>;
   const label = `${kind}/${metadata.name}`;
   if (kind === 'Secret' && Object.keys({ ...(rest.data as object), ...(rest.stringData as object) }).length > 0) {
     notes.add(

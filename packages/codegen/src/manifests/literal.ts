@@ -81,9 +81,27 @@ const invisible = /[^\P{C}\n\t]|[\u2028\u2029]/u;
 function scalar(value: unknown): string {
   if (value instanceof Expression) return value.code;
   if (typeof value !== 'string') return String(value);
-  // Editors strip the blanks at the end of a line, so text that has some stays in quotes.
-  const isText = value.trim().includes('\n') && !invisible.test(value) && !/[ \t]\n/.test(value);
-  return isText ? `\`${value.replace(/[\\`]|\$(?=\{)/g, '\\$&')}\`` : quote(value);
+  return isBlock(value) ? `\`${inBackticks(value)}\`` : quote(value);
+}
+
+/** Editors strip the blanks at the end of a line, so text that has some stays on one line. */
+function isBlock(text: string): boolean {
+  return text.trim().includes('\n') && !invisible.test(text) && !/[ \t]\n/.test(text);
+}
+
+function inBackticks(text: string): string {
+  return text.replace(/[\\`]|\$(?=\{)/g, '\\$&');
+}
+
+/** The texts, with the value of `code` between each two. */
+export function template(texts: readonly string[], code: string): Expression {
+  if (texts.length === 2 && texts.join('') === '') return new Expression(code);
+  const onOneLine = (text: string) =>
+    quote(text)
+      .slice(1, -1)
+      .replace(/`|\$(?=\{)/g, '\\$&');
+  const escaped = texts.map(isBlock(texts.join(code)) ? inBackticks : onOneLine);
+  return new Expression(`\`${escaped.join(`\${${code}}`)}\``);
 }
 
 /** A string in single quotes. */
