@@ -50,7 +50,8 @@ test('cue vet agrees with Skeg on seeded values, but for the refinements that ar
     const [key, value] = fields[(index * 7) % fields.length] as [string, unknown];
     return { [key]: index % 3 === 0 ? value : mutated(value, choice) };
   });
-  for (const values of [...seeded, { store: { kind: 'disk', zz: 1 } }, { either: { a: 1, b: {} } }]) {
+  const overDefault = [{ gb: 2 }, { url: 'a' }, { kind: 'remote', url: 'a' }].map((cache) => ({ cache }));
+  for (const values of [...seeded, ...overDefault, { store: { kind: 'disk', zz: 1 } }, { either: { a: 1, b: {} } }]) {
     const input = JSON.stringify({ host: 'a.example', ...values });
     const [vet, problems] = await Promise.all([
       run(cue, ['vet', '-c', '-d', '#Values', 'schema.cue', 'json:', '-'], {

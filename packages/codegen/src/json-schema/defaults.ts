@@ -4,10 +4,19 @@ import { isRecord, mapValues, own, type Schema } from './schema.ts';
 
 /**
  * Makes `value` a schema's default. An object's default is spread over its fields, because maps merge: a user who sets
- * one field keeps the defaults of the others.
+ * one field keeps the defaults of the others. In a union they are those of the branch that the default belongs to.
  */
 export function withDefault(schema: Schema, value: unknown, definitions: Definitions): Schema {
   const flat = flatten(schema, definitions, true);
+  const keyword = flat.oneOf ? 'oneOf' : 'anyOf';
+  const chosen =
+    isRecord(value) && !flat.properties && flat[keyword]?.find((branch) => accepts(branch, value, definitions));
+  if (chosen) {
+    const branches = flat[keyword]?.map((branch) =>
+      branch === chosen ? withDefault(branch, value, definitions) : branch,
+    );
+    return { ...flat, [keyword]: branches, default: value };
+  }
   if (!isRecord(value) || !flat.properties || Object.keys(value).length === 0) return { ...schema, default: value };
   const properties = mapValues(flat.properties, (field, key) =>
     Object.hasOwn(value, key) ? withDefault(field, value[key], definitions) : field,
