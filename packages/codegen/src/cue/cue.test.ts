@@ -149,3 +149,12 @@ test('a definition is chosen by name, and a fault has its place', async () => {
     problems: [{ message: expect.stringContaining('"nowhere" not found'), place: { line: 2 } }],
   });
 });
+
+test('a struct that is the default of a disjunction need not be given', async () => {
+  const { Values, losses } = await convert({
+    'config.cue': '#Config: {a: *{size: *1 | int} | null, b: {url?: string} | *{size: *2 | int}}',
+  });
+  expect(Values.parse({})).toEqual({ a: { size: 1 }, b: { size: 2 } });
+  expect(Values.parse({ a: null, b: { url: 'x' } })).toEqual({ a: null, b: { url: 'x' } });
+  expect(losses).toEqual([]);
+});

@@ -45,9 +45,13 @@ export class Translator {
     const preferred = options.find((option) => option.preferred);
     const dynamic = preferred?.schema === computed;
     const constant = preferred && constantIn(preferred.terms);
-    const value = preferred && constant === undefined && (dynamic || !isRecord(evaluated)) ? evaluated : constant;
+    // In `*{size: *1 | int} | null` the default is a struct that fills itself in.
+    const fills = preferred && !dynamic && constant === undefined && isRecord(this.#impliedValue(preferred.schema));
+    if (fills) free.unshift(...free.splice(free.indexOf(preferred), 1));
+    const found = preferred && constant === undefined && (dynamic || !isRecord(evaluated)) ? evaluated : constant;
+    const value = fills ? {} : found;
     const losses =
-      preferred && constant === undefined && (dynamic || value !== undefined)
+      preferred && !fills && constant === undefined && (dynamic || value !== undefined)
         ? [`its default is computed, and is ${value === undefined ? 'left out' : `fixed at ${JSON.stringify(value)}`}`]
         : undefined;
     // `*1 | int` is an integer, not a union.
