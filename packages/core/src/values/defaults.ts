@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { childOf, definitionOf, isMap, layersOf, type Schema, wrapped } from './schema-shape.ts';
+import { distanceOf } from './problems.ts';
+import { allowsNull, childOf, definitionOf, fieldOf, isMap, keysOf, type Schema, wrapped } from './schema-shape.ts';
 import { strict } from './strict.ts';
 
 /**
@@ -28,10 +29,14 @@ export function withDefaults(schema: Schema, given: unknown, inherited?: unknown
       if (value !== undefined && !isMap(value)) return value;
       if (value === undefined && inherited === undefined && def.type === 'record') return value;
       const [over, under] = [value ?? {}, isMap(inherited) ? inherited : {}];
-      const keys = new Set([under, over, def.type === 'object' ? def.shape : {}].flatMap(Object.keys));
+      const named = new Set(def.type === 'record' && def.partial ? [] : keysOf(schema));
+      const keys = new Set([...Object.keys(under), ...Object.keys(over), ...named]);
       const entries = [...keys].map((key) => {
         const [child, own, below] = [childOf(schema, key), fieldOf(over, key), fieldOf(under, key)];
-        return [key, child ? withDefaults(child, own, below) : own === undefined ? below : own] as const;
+        if (!child) return [key, own === undefined ? below : own] as const;
+        // A key that the user chose has no default to return to: it goes.
+        const absent = below === undefined && !named.has(key) && own === null && !allowsNull(child);
+        return [key, absent ? undefined : withDefaults(child, own, below)] as const;
       });
       return Object.fromEntries(entries.filter(([, field]) => field !== undefined));
     }
@@ -53,16 +58,25 @@ export function withDefaults(schema: Schema, given: unknown, inherited?: unknown
   }
 }
 
-/** The default joins in only if the outcome is valid: it may belong to another of the union's options. */
+/**
+ * The default joins in only if it fits: it may belong to another of the union's options. A value that fits no option
+ * gets the defaults of the nearest, or its faults would be listed among others that the user did not make.
+ */
 function withUnionDefaults(options: readonly Schema[], value: unknown, inherited: unknown): unknown {
   if (value === undefined && inherited === undefined) return value;
+  const given = value === undefined ? inherited : value;
+  let nearest = { candidate: given, distance: Number.POSITIVE_INFINITY };
   for (const base of inherited === undefined ? [undefined] : [inherited, undefined]) {
     for (const option of options) {
       const candidate = withDefaults(option, value, base);
-      if (z.safeParse(strict(option), candidate).success) return candidate;
+      const { error } = z.safeParse(strict(option), candidate);
+      if (!error) return candidate;
+      const distance = distanceOf(error.issues);
+      if (distance < nearest.distance) nearest = { candidate, distance };
     }
   }
-  return value === undefined ? inherited : value;
+  // One option's defaults must not get the value past another.
+  return options.some((option) => z.safeParse(strict(option), nearest.candidate).success) ? given : nearest.candidate;
 }
 
 function hasInputShape(schema: Schema, value: unknown): boolean {
@@ -70,17 +84,4 @@ function hasInputShape(schema: Schema, value: unknown): boolean {
   return !issues.some(
     ({ code, input }) => code === 'unrecognized_keys' || (code === 'invalid_type' && input !== undefined),
   );
-}
-
-function allowsNull(schema: Schema): boolean {
-  return layersOf(schema).some((layer) => {
-    const def = definitionOf(layer);
-    return def.type === 'literal'
-      ? def.values.includes(null)
-      : ['nullable', 'null', 'any', 'unknown'].includes(def.type);
-  });
-}
-
-function fieldOf(map: Record<string, unknown>, key: string): unknown {
-  return Object.hasOwn(map, key) ? map[key] : undefined;
 }

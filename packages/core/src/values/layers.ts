@@ -1,6 +1,16 @@
 import type { Path } from '../errors/index.ts';
 import { SkegError } from '../errors/index.ts';
-import { definitionOf, isMap, type Schema, schemasAt, schemasBelow } from './schema-shape.ts';
+import { withDefaults } from './defaults.ts';
+import {
+  allowsNull,
+  definitionOf,
+  fieldOf,
+  isMap,
+  layersOf,
+  type Schema,
+  schemasAt,
+  schemasBelow,
+} from './schema-shape.ts';
 
 /** Text from `--set`, which has no type until a schema gives it one. */
 export interface SetText {
@@ -17,40 +27,67 @@ export type Layer = { readonly data: unknown } | { readonly path: Path; readonly
 
 /** Merges layers in order. Maps merge and all else replaces. */
 export function mergeLayers(schema: Schema, layers: readonly Layer[]): Record<string, unknown> {
-  return layers.reduce<unknown>(
-    (values, layer) =>
-      'data' in layer
-        ? merge(values, layer.data)
-        : setAt(values, layer.path, 0, typed(schemasAt(schema, layer.path), layer.value)),
-    {},
-  ) as Record<string, unknown>;
+  const schemas = layersOf(schema);
+  let values: unknown = {};
+  for (const layer of layers) {
+    if ('data' in layer) {
+      values = merge(schemas, values, layer.data);
+      continue;
+    }
+    const { path, value } = layer;
+    // To set one item of a list that no layer gave is to change the default list, and must not lose its other items.
+    for (const [depth, key] of path.entries()) {
+      const list = path.slice(0, depth);
+      if (typeof key === 'string' || Array.isArray(list.reduce(fieldOf, values))) continue;
+      values = setAt(schemas, values, list, 0, defaultList(schema, values, list));
+    }
+    values = setAt(schemas, values, path, 0, typed(schemasAt(schema, path), value));
+  }
+  return values as Record<string, unknown>;
 }
 
-function merge(under: unknown, over: unknown): unknown {
+function merge(schemas: readonly Schema[], under: unknown, over: unknown): unknown {
   if (!isMap(under) || !isMap(over)) return over;
-  const merged = Object.entries(over).map(([key, value]) => [
-    key,
-    merge(Object.hasOwn(under, key) && under[key], value),
-  ]);
-  return { ...under, ...Object.fromEntries(merged) };
+  const merged = new Map(Object.entries(under));
+  for (const [key, value] of Object.entries(over)) {
+    const below = schemasBelow(schemas, key);
+    // This also takes back a key that the schema does not know, such as one stored under an older version.
+    const takesBack = value === null && merged.has(key) && !below.some(allowsNull) && !isOpen(schemas);
+    if (takesBack) merged.delete(key);
+    else merged.set(key, merge(below, merged.get(key), value));
+  }
+  return Object.fromEntries(merged);
 }
 
-function setAt(current: unknown, path: Path, depth: number, value: unknown): unknown {
+function setAt(schemas: readonly Schema[], current: unknown, path: Path, depth: number, value: unknown): unknown {
   const key = path[depth];
-  if (key === undefined) return merge(current, value);
+  if (key === undefined) return merge(schemas, current, value);
+  const field = setAt(schemasBelow(schemas, key), fieldOf(current, key), path, depth + 1, value);
   if (typeof key === 'string') {
     const map = isMap(current) ? current : {};
-    return { ...map, [key]: setAt(Object.hasOwn(map, key) ? map[key] : undefined, path, depth + 1, value) };
+    return field === null ? merge(schemas, map, { [key]: null }) : { ...map, [key]: field };
   }
   const list = Array.isArray(current) ? [...current] : [];
   if (key > list.length) {
-    const message = `the list has ${list.length} item(s) from files and flags, so the next index is ${list.length}`;
+    const message = `the list has ${list.length} item(s), so the next index is ${list.length}`;
     throw new SkegError('invalid-values', 'The values are not valid.', {
       problems: [{ place: { file: '--set' }, path: path.slice(0, depth + 1), message }],
     });
   }
-  list[key] = setAt(list[key], path, depth + 1, value);
+  list[key] = field;
   return list;
+}
+
+function defaultList(schema: Schema, values: unknown, path: Path): unknown[] {
+  const own = schemasAt(schema, path)
+    .map(definitionOf)
+    .map((def) => 'defaultValue' in def && def.defaultValue);
+  return [path.reduce(fieldOf, withDefaults(schema, values)), ...own].find(Array.isArray) ?? [];
+}
+
+/** Whether the schemas say nothing about the shape of a value. */
+function isOpen(schemas: readonly Schema[]): boolean {
+  return schemas.length === 0 || schemas.some((schema) => /^(any|unknown|custom)$/.test(definitionOf(schema).type));
 }
 
 const decimal = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
@@ -59,8 +96,7 @@ const decimal = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 function typed(schemas: readonly Schema[], { text, quoted, list, map }: SetText): unknown {
   if (quoted) return text;
   const defs = schemas.map(definitionOf);
-  const open = defs.length === 0 || defs.some(({ type }) => ['any', 'unknown', 'custom'].includes(type));
-  const accepts = (...types: string[]): boolean => open || defs.some(({ type }) => types.includes(type));
+  const accepts = (...types: string[]): boolean => isOpen(schemas) || defs.some(({ type }) => types.includes(type));
 
   for (const def of defs) {
     const choices = def.type === 'literal' ? def.values : def.type === 'enum' ? Object.values(def.entries) : [];

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { didYouMean, type Path, type Problem } from '../errors/index.ts';
-import { definitionOf, type Schema, schemasAt } from './schema-shape.ts';
+import { fieldOf, keysOf, type Schema, schemasAt } from './schema-shape.ts';
 
 type Issue = z.core.$ZodIssue;
 
@@ -15,6 +15,7 @@ const typeNames: Readonly<Record<string, string>> = {
   array: 'a list',
   boolean: 'true or false',
   int: 'a whole number',
+  nonoptional: 'given',
   null: 'null',
   object: 'a map',
   record: 'a map',
@@ -26,24 +27,40 @@ export function problemsOf(schema: Schema, issues: readonly Issue[], base: Path 
   return issues.flatMap((issue): ValueProblem[] => {
     const path = [...base, ...(issue.path as Path)];
     if (issue.code === 'unrecognized_keys') {
-      const known = schemasAt(schema, path)
-        .map(definitionOf)
-        .flatMap((def) => (def.type === 'object' ? Object.keys(def.shape) : []));
-      return issue.keys.map((key) => {
-        const hint = didYouMean(key, known) || (known.length > 0 ? ` Known here: ${listed(known)}.` : '');
-        return { path: [...path, key], message: `unknown value.${hint}`, unknownKey: true };
-      });
+      const known = schemasAt(schema, path).flatMap(keysOf);
+      return issue.keys.map((key) => ({ path: [...path, key], message: unknownKey(key, known), unknownKey: true }));
+    }
+    if (issue.code === 'invalid_union' && issue.discriminator !== undefined && 'options' in issue) {
+      const input = fieldOf(issue.input, issue.discriminator);
+      const choice = { ...issue, code: 'invalid_value', values: issue.options, input } as Issue;
+      return [{ path, message: wrongKind([choice], choice) }];
     }
     if (issue.code === 'invalid_key')
       return issue.issues.map(({ message }) => ({ path, message: `as a key, ${plain(message)}` }));
     if (issue.code === 'invalid_union' && issue.errors.length > 0) {
       const fitting = issue.errors.filter((branch) => !branch.every(isWrongKind));
-      const [closest] = fitting.sort((a, b) => a.length - b.length);
+      const [closest] = fitting.sort((a, b) => distanceOf(a) - distanceOf(b));
       if (closest) return problemsOf(schema, closest, path);
       return [{ path, message: wrongKind(issue.errors.flat(), issue) }];
     }
     return [{ path, message: isWrongKind({ ...issue, path: [] }) ? wrongKind([issue], issue) : plain(issue.message) }];
   });
+}
+
+/** How far a value is from one option of a union. A key that names another option outweighs all other faults. */
+export function distanceOf(issues: readonly Issue[]): number {
+  return issues.reduce((sum, issue) => {
+    if (isWrongKind(issue)) return Number.POSITIVE_INFINITY;
+    if (issue.code === 'invalid_value' && issue.path.length === 1 && issue.values.length === 1) return sum + 1000;
+    return sum + (issue.code === 'unrecognized_keys' ? issue.keys.length : 1);
+  }, 0);
+}
+
+function unknownKey(key: string, known: readonly string[]): string {
+  // Another option of a union has it.
+  if (known.includes(key)) return 'does not go with the other values here';
+  if (known.includes(key.split('.')[0] as string)) return 'unknown value. Write it as nested keys, without dots.';
+  return `unknown value.${didYouMean(key, known) || (known.length > 0 ? ` Known here: ${listed(known)}.` : '')}`;
 }
 
 function isWrongKind(issue: Issue): boolean {

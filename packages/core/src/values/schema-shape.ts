@@ -12,7 +12,10 @@ export function definitionOf(schema: Schema): Definition {
 export function wrapped(schema: Schema): Schema | undefined {
   const def = definitionOf(schema);
   if (def.type === 'lazy') return (schema as z.core.$ZodLazy)._zod.innerType;
-  if (def.type === 'pipe') return definitionOf(def.in).type === 'transform' ? def.out : def.in;
+  if (def.type === 'pipe') {
+    const opensAll = ['transform', 'any', 'unknown'].includes(definitionOf(def.in).type);
+    return opensAll && definitionOf(def.out).type !== 'transform' ? def.out : def.in;
+  }
   return 'innerType' in def ? def.innerType : undefined;
 }
 
@@ -51,9 +54,31 @@ export function schemasBelow(schemas: readonly Schema[], key: string | number): 
   return schemas.flatMap((schema) => childOf(schema, key) ?? []).flatMap(layersOf);
 }
 
+/** The keys that an object, or a record with a fixed set of keys, has names for. */
+export function keysOf(schema: Schema): string[] {
+  const def = definitionOf(schema);
+  if (def.type === 'object') return Object.keys(def.shape);
+  return def.type === 'record' ? [...(def.keyType._zod.values ?? [])].map(String) : [];
+}
+
+/** Whether `null` is a value to a schema. Elsewhere it stands for no value. */
+export function allowsNull(schema: Schema): boolean {
+  return layersOf(schema).some((layer) => {
+    const def = definitionOf(layer);
+    return def.type === 'literal'
+      ? def.values.includes(null)
+      : ['nullable', 'null', 'any', 'unknown'].includes(def.type);
+  });
+}
+
 /** Whether a value is a map, as JSON has them. */
 export function isMap(value: unknown): value is Record<string, unknown> {
   if (typeof value !== 'object' || value === null) return false;
   const prototype = Object.getPrototypeOf(value);
   return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** A key of a map or an item of a list, if the value is one and has it. */
+export function fieldOf(value: unknown, key: string | number): unknown {
+  return typeof value === 'object' && value !== null && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined;
 }

@@ -1,6 +1,6 @@
 import type { Path } from '../errors/index.ts';
 import { isSecret } from '../schemas/secret.ts';
-import { isMap, layersOf, type Schema, schemasBelow } from './schema-shape.ts';
+import { definitionOf, isMap, layersOf, type Schema, schemasBelow } from './schema-shape.ts';
 
 /** Where values that must not be printed are, and their text. */
 export interface Secrets {
@@ -14,7 +14,7 @@ export function findSecrets(schema: Schema, ...forms: unknown[]): Secrets {
   const texts = new Set<string>();
   const visit = (schemas: readonly Schema[], value: unknown, path: Path): void => {
     if (value === undefined || value === null || schemas.length === 0) return;
-    if (schemas.some(isSecret)) {
+    if (schemas.some(hasMark)) {
       paths.set(JSON.stringify(path), path);
       for (const text of textsIn(value)) texts.add(text);
     } else {
@@ -23,6 +23,12 @@ export function findSecrets(schema: Schema, ...forms: unknown[]): Secrets {
   };
   for (const form of forms) visit(layersOf(schema), form, []);
   return { paths: [...paths.values()], texts: [...texts] };
+}
+
+/** Only one side of a pipe reads the input, but the mark counts on either. */
+function hasMark(schema: Schema): boolean {
+  const def = definitionOf(schema);
+  return isSecret(schema) || (def.type === 'pipe' && [def.in, def.out].flatMap(layersOf).some(hasMark));
 }
 
 function entriesOf(value: unknown): [string | number, unknown][] {

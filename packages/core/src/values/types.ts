@@ -3,11 +3,14 @@ import type { z } from 'zod';
 type Empty = Record<never, never>;
 type Flat<T> = { [Key in keyof T]: T[Key] };
 
-type Lenient<T> = T extends readonly unknown[]
-  ? { readonly [Index in keyof T]: Lenient<T[Index]> }
+// A mapped list is expanded at once, without end for a type that contains itself, so only tuples are mapped.
+type Lenient<T> = T extends readonly (infer Item)[]
+  ? Item[] extends T
+    ? readonly Lenient<Item>[]
+    : { readonly [Index in keyof T]: Lenient<T[Index]> }
   : T extends Record<string, unknown>
     ? string extends keyof T
-      ? T
+      ? { [Key in keyof T]: Lenient<T[Key]> }
       : Flat<
           { [Key in keyof T as CanBeEmpty<T[Key]> extends true ? Key : never]?: Lenient<T[Key]> } & {
             [Key in keyof T as CanBeEmpty<T[Key]> extends true ? never : Key]: Lenient<T[Key]>;

@@ -38,6 +38,8 @@ describe('unknown keys', () => {
     ],
     ['an intersection', port.and(z.object({ host: z.string() })), { host: 'h', prot: 1 }, 'a.prot'],
     ['a transform', port.transform(({ port }) => port), { prot: 1 }, 'a.prot'],
+    ['the end of a pipe', z.unknown().pipe(port), { prot: 1 }, 'a.prot'],
+    ['a record with fixed keys', z.partialRecord(z.enum(['port']), z.int()), { prot: 1 }, 'a.prot'],
     ['a preprocess', z.preprocess((value) => value, port), { prot: 1 }, 'a.prot'],
     ['an object that contains itself', Tree, { child: { child: { prot: 1 } } }, 'a.child.child.prot'],
     ['a lazy schema', Lazy, { child: { prot: 1 } }, 'a.child.prot'],
@@ -77,6 +79,8 @@ describe('defaults', () => {
     ['null, which returns to the default', port, { port: null }, { port: 80 }],
     ['null for a whole map', port, null, { port: 80 }],
     ['null for an optional value', z.string().optional(), null, undefined],
+    ['null for a key of a record, which goes', z.record(z.string(), port), { x: null, y: {} }, { y: { port: 80 } }],
+    ['a record with fixed keys', z.record(z.enum(['x']), port), {}, { x: { port: 80 } }],
     ['null where it is a value', z.int().nullable().default(1), null, null],
     ['a default of null', port.nullable().default(null), undefined, null],
     [
@@ -112,6 +116,46 @@ describe('defaults', () => {
       'db.mode: required, and must be "ro" or "rw"',
     ]);
   });
+});
+
+describe('a union', () => {
+  const bucket = z.object({ type: z.literal('s3'), bucket: z.string(), server: port });
+  const claim = z.object({ type: z.literal('pvc'), size: quantity() });
+  const storage = z.discriminatedUnion('type', [bucket, claim]);
+
+  describe.each([storage, z.union([bucket, claim])])("lists only the user's own faults (%#)", (union) => {
+    test.each([
+      [{ type: 's3', bucket: 1 }, 'a.bucket: must be a string, not a number. Put it in quotes'],
+      [{ sise: '2Gi' }, 'a.sise: unknown value. Did you mean "size"?'],
+      [{ type: 's3', bucket: 'b', size: '1Gi' }, 'a.size: does not go with the other values here'],
+    ])('in %j', (a, problem) => {
+      expect(check(z.object({ a: union.default({ type: 'pvc', size: '1Gi' }) }), { a })).toEqual([problem]);
+    });
+  });
+
+  test('names its options', () => {
+    expect(check(storage, {})).toEqual(['type: required, and must be "s3" or "pvc"']);
+  });
+
+  test('keeps its defaults inside an intersection', () => {
+    const values = check(storage.and(z.object({ n: z.int() })), { type: 's3', bucket: 'b', n: 1 });
+    expect(values).toMatchObject({ server: { port: 80 } });
+  });
+
+  test("does not satisfy one option with another's defaults", () => {
+    const schema = z.union([port.extend({ host: z.string() }), z.object({ port: z.int() })]);
+    expect(check(schema, {})).toEqual([expect.stringContaining('required')]);
+  });
+});
+
+test('null takes back what an earlier layer gave, also under a key that the schema lacks', () => {
+  const schema = z.object({ a: z.int().nullable(), b: z.int(), open: z.any() });
+  const first = { data: { a: 1, b: 1, old: 1, open: { x: 1 } } };
+  const flags = [['a'], ['b'], ['old'], ['open', 'x'], ['typo']].map((path) => ({ path, value: { text: 'null' } }));
+  const file = { data: { a: null, b: null, old: null, open: { x: null }, typo: null } };
+
+  expect(mergeLayers(schema, [first, ...flags])).toEqual({ a: null, open: { x: null }, typo: null });
+  expect(mergeLayers(schema, [first, file])).toEqual({ a: null, open: { x: null }, typo: null });
 });
 
 test("values are frozen, and the caller's objects are not", () => {
@@ -153,6 +197,14 @@ describe('--set', () => {
     expect(mergeLayers(schema, set(1))).toEqual({ a: [{ port: 1 }, { port: 3 }] });
     expect(() => mergeLayers(schema, set(5))).toThrow('not valid');
   });
+
+  test.each([
+    z.object({ ports: z.array(port).default([{ port: 1 }, { port: 2 }]) }),
+    z.object({ ports: z.array(port) }).default({ ports: [{ port: 1 }, { port: 2 }] }),
+  ])('changes one item of a default list, and keeps the others (%#)', (a) => {
+    const layers = [{ path: ['a', 'ports', 0, 'port'], value: { text: '3' } }];
+    expect(mergeLayers(z.object({ a }), layers)).toEqual({ a: { ports: [{ port: 3 }, { port: 2 }] } });
+  });
 });
 
 test('secrets are found through refinements, wrappers and collections', () => {
@@ -166,6 +218,11 @@ test('secrets are found through refinements, wrappers and collections', () => {
     paths: [['a'], ['list', 0, 'token'], ['map']],
     texts: ['one', 'two', 'three'],
   });
+});
+
+test('a secret is found at either end of a pipe', () => {
+  const schema = z.object({ a: z.string().pipe(secret()), b: secret(z.unknown()).pipe(z.string()) });
+  expect(findSecrets(schema, { a: 'one', b: 'two' }).texts).toEqual(['one', 'two']);
 });
 
 test('the JSON Schema says what Skeg accepts, and holds no secret default', () => {
