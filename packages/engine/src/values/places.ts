@@ -13,11 +13,24 @@ export function placeProblems(
     const path = Array.isArray(given) ? given : [];
     const depths = layers.map((layer) => depthReached(layer, path));
     const index = depths.lastIndexOf(Math.max(0, ...depths));
-    return { index, problem: { message, path, place: layers[index]?.placeOf?.(path, unknownKey ? 'key' : 'value') } };
+    const layer = layers[index];
+    const place = layer?.placeOf?.(path, unknownKey ? 'key' : 'value');
+    return { index, problem: { message: `${message}${layer ? setAdvice(layer, path, message) : ''}`, path, place } };
   });
   return placed
     .sort((a, b) => a.index - b.index || (a.problem.place?.line ?? 0) - (b.problem.place?.line ?? 0))
     .map(({ problem }) => problem);
+}
+
+/** How to write what a `--set` probably meant, above all for those who know Helm's. */
+function setAdvice(layer: Layer, path: Path, message: string): string {
+  if (!('path' in layer) || path.length > layer.path.length) return '';
+  if (message === 'must be a list, not a string') return '. Write it as [a, b], with quotes around an item like "*.a"';
+  if (message === 'must be a list, not a map') return '. Write an index as [0]';
+  if (message === 'must be a string, not a map' && path.length < layer.path.length) {
+    return '. If a key has a dot, write it as ["example.com/key"]';
+  }
+  return /^[^[{]*,[\w.-]+=/.test(layer.value.text) ? '. Give each value a --set of its own' : '';
 }
 
 /** How many keys of the path a layer has. A `--set` of something else has less than none. */
@@ -38,17 +51,37 @@ function depthReached(layer: Layer, path: Path): number {
 /** Finds a path in a text whose parser keeps no positions, by looking for each key after the one before. */
 export function searchPlace(file: string, text: string, path: Path): Place {
   const code = text.replace(/^\s*(#|\/\/|import\b).*$/gm, (line) => line.replace(/./g, ' '));
-  let offset = 0;
-  for (const [index, key] of path.entries()) {
-    if (typeof key === 'number') continue;
-    const name = key.replace(/[^\w]/g, '\\$&');
-    const pattern = new RegExp(`(?<![\\w-])["']?${name}["']?\\s*[:=.\\]]`, 'g');
-    pattern.lastIndex = offset;
-    // In a list of maps, each item is taken to have the key.
-    const item = path[index - 1];
-    const matches = [...code.matchAll(pattern)];
-    offset = (matches[typeof item === 'number' ? item : 0] ?? matches.at(-1))?.index ?? offset;
+  let [offset, end] = [0, code.length];
+  for (const key of path) {
+    if (typeof key === 'number') {
+      const items = itemsAt(code.slice(0, end), offset);
+      [offset, end] = [items[key] ?? offset, items[key + 1] ?? end];
+    } else {
+      const pattern = new RegExp(`(?<![\\w-])["']?${escaped(key)}["']?\\s*[:=.\\]]`);
+      offset += Math.max(0, code.slice(offset, end).search(pattern));
+    }
   }
   const lines = text.slice(0, offset).split('\n');
   return { file, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+}
+
+/** Where each item starts of the list whose key is at an offset: a TOML `[[table]]`, or a list in brackets. */
+function itemsAt(code: string, offset: number): number[] {
+  const rest = code.slice(offset);
+  const header = /^[^\s\]]+\]\]/.exec(rest)?.[0];
+  if (header)
+    return [...rest.matchAll(new RegExp(`(?<![\\w-])${escaped(header)}`, 'g'))].map((at) => offset + at.index);
+
+  const items: number[] = [];
+  let depth = 0;
+  for (const { 0: token, index } of rest.matchAll(/"(?:[^"\\]|\\.)*"|'[^']*'|[[{(,]\s*|[\]})]/g)) {
+    if (/^[[{(]/.test(token)) depth++;
+    else if (/^[\]})]/.test(token) && --depth <= 0) break;
+    if (depth === 1 && /^[[,]/.test(token)) items.push(offset + index + token.length);
+  }
+  return items;
+}
+
+function escaped(text: string): string {
+  return text.replace(/\W/g, '\\$&');
 }

@@ -1,6 +1,6 @@
 import type { Path } from '@skeg/core/errors';
 import type { SetText } from '@skeg/core/protocol';
-import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
+import { CST, isMap, isScalar, isSeq, Lexer, parseDocument } from 'yaml';
 import { RenderError } from '../error.ts';
 
 const step = /\.?((?:[^.[\]=\\]|\\.)+)|\[(\d+)\]|\[("(?:[^"\\]|\\["\\])*")\]/y;
@@ -23,8 +23,14 @@ export function parseSet(argument: string): { path: Path; value: SetText } {
     });
   }
   const text = argument.slice(end + 1);
-  const parsed = /^[[{]/.test(text) ? parseDocument(text, { schema: 'failsafe', logLevel: 'silent' }) : undefined;
+  const parsed = isCollection(text) ? parseDocument(text, { schema: 'failsafe', logLevel: 'silent' }) : undefined;
   return { path, value: parsed?.errors.length === 0 ? textOf(parsed.contents, text) : { text } };
+}
+
+/** In `[*.example.com, !x]` YAML sees an alias and a tag, and would lose the items. They need quotes. */
+function isCollection(text: string): boolean {
+  const special = (token: string): boolean => /^(alias|anchor|tag|comment)$/.test(CST.tokenType(token) ?? '');
+  return /^[[{]/.test(text) && ![...new Lexer().lex(text)].some(special);
 }
 
 function textOf(node: unknown, source: string): SetText {

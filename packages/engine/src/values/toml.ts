@@ -4,12 +4,14 @@ import { RenderError } from '../error.ts';
 
 /** Reads TOML as JSON data, in which a date is text. */
 export function parseToml({ file, text }: Input): unknown {
-  const refuseNonJson = (key: string, value: unknown): unknown => {
+  const asJson = function (this: Record<string, unknown>, key: string, value: unknown): unknown {
+    // The parser adds milliseconds to a time that has none.
+    if (this[key] instanceof Date) return String(value).replace('.000', '');
     if (key !== '__proto__' && (typeof value !== 'number' || Number.isFinite(value))) return value;
     throw new RenderError('invalid-document', `"${key}" cannot be read as JSON data.`, { place: { file } });
   };
   try {
-    return JSON.parse(JSON.stringify(parse(text), refuseNonJson));
+    return JSON.parse(JSON.stringify(parse(text), asJson));
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     // The lines after the first quote the file, which may hold secrets.
