@@ -86,6 +86,27 @@ test('a module works twice inside another, with its own values, names and select
   );
 });
 
+test('wrong values for an inner module are blamed on the code that gives them', () => {
+  const giveWrongValues = (module) => new Server(module, 'a', { replicas: 'two' } as never);
+  const stack = expect.stringMatching(/not a string\n +at giveWrongValues /);
+  expect(() => objectsOf(giveWrongValues)).toThrow(expect.objectContaining({ stack }));
+});
+
+test("a plain chart inside a module gets the module's labels, and its namespace unless it has one", () => {
+  const objects = objectsOf((module) => {
+    const chart = new Chart(module, 'old');
+    new kplus.ConfigMap(chart, 'a');
+    new kplus.ClusterRole(chart, 'b');
+    new kplus.ConfigMap(new Chart(module, 'far', { namespace: 'other' }), 'c');
+  });
+
+  expect(objects.map(({ metadata }) => [metadata.namespace, metadata.labels?.['app.kubernetes.io/instance']])).toEqual([
+    ['shop', 'web'],
+    [undefined, 'web'],
+    ['other', 'web'],
+  ]);
+});
+
 test('a module works in a plain cdk8s app, where a Service outside it finds its pods', () => {
   const chart = new Chart(new App(), 'chart', { namespace: 'plain' });
   const server = new Server(chart, 'web');

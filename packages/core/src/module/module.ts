@@ -113,14 +113,17 @@ function idsInModule(construct: IConstruct): string[] {
 function setUp(
   scope: Construct,
   id: string,
-  moduleClass: { name: string; recommendedLabels?: boolean },
+  moduleClass: (abstract new (...args: never[]) => unknown) & { recommendedLabels?: boolean },
   schema: z.ZodType,
   given: unknown,
 ): ChartProps & { values: unknown; instance: Instance } {
   const checked = checkValues(schema, given);
   if (!checked.ok) {
     const lines = checked.problems.map((problem) => `\n  ${formatProblem(problem)}`).join('');
-    throw new SkegError('invalid-values', `The values of the module "${id}" are not valid:${lines}`);
+    const error = new SkegError('invalid-values', `The values of the module "${id}" are not valid:${lines}`);
+    // The fault is where the module is given its values, not in its class.
+    Error.captureStackTrace(error, moduleClass);
+    throw error;
   }
   const outer = scope.node.scopes.findLast(Module.isModule);
   const chart = scope.node.scopes.findLast(Chart.isChart);

@@ -3,8 +3,8 @@ import type { IConstruct } from 'constructs';
 import { formatPath, SkegError } from '../errors/index.ts';
 import type { Manifest } from '../manifest.ts';
 import { type InstanceSettings, instanceContext } from './instance.ts';
-import type { AnyModuleClass } from './module.ts';
-import { groupOf } from './scope.ts';
+import { type AnyModuleClass, Module } from './module.ts';
+import { groupOf, isClusterScoped } from './scope.ts';
 
 const dependsOn = 'skeg.dev/depends-on';
 
@@ -68,11 +68,25 @@ function serialise(object: ApiObject): Manifest {
   try {
     const manifest = object.toJson();
     refuseNonJson(manifest, []);
-    return manifest;
+    return Module.isModule(object.chart) ? manifest : adopted(manifest, object);
   } catch (error) {
     const reason = String((error as Error).message).replace(/^Failed serializing construct .*?': (\w*Error: )?/, '');
     throw new ConstructError(`${object.kind}/${object.name}: ${reason}`, [object]);
   }
+}
+
+/** A plain chart inherits nothing from the module around it, so its objects get the namespace and labels here. */
+function adopted(manifest: Manifest, object: ApiObject): Manifest {
+  const module = object.node.scopes.findLast(Module.isModule);
+  if (!module) return manifest;
+  const labels = { ...module.labels, ...manifest.metadata.labels };
+  const namespace = isClusterScoped(object) ? undefined : (manifest.metadata.namespace ?? module.namespace);
+  const metadata = {
+    ...manifest.metadata,
+    ...(Object.keys(labels).length > 0 && { labels }),
+    ...(namespace && { namespace }),
+  };
+  return { ...manifest, metadata };
 }
 
 /** JSON would turn these into null or drop them, without a word. */
