@@ -1,4 +1,4 @@
-import { type Library, ownVersion, packLibraries } from './libraries.ts';
+import { type Library, librariesDirectory, ownVersion, packLibraries } from './libraries.ts';
 
 /** A file to write, by its path in the module. */
 export interface ProjectFile {
@@ -52,5 +52,7 @@ export function projectFiles({ name, description }: { name: string; description?
     { path: 'tsconfig.json', data: jsonFile({ compilerOptions }) },
     { path: '.gitignore', data: 'node_modules/\n.env\n' },
     ...libraries.map(({ path, data }) => ({ path, data })),
+    // The usual .gitignore for Node lists *.tgz, and a clone without the libraries cannot install.
+    { path: `${librariesDirectory}/.gitignore`, data: '!*.tgz\n' },
   ];
 }
