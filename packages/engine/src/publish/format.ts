@@ -35,7 +35,7 @@ const CodeIndex = z.object({
   kubernetes: z.string().optional(),
   /** The files that the module may read. Those of its own directory are in the sources layer, and only there. */
   sources: z.array(z.string()),
-  /** The files that it reads from beside code that it imports from elsewhere, as base64. */
+  /** The files that it reads from beside code that it imports from elsewhere or from `mod add`, as base64. */
   others: z.record(z.string(), z.string()),
 });
 
@@ -52,7 +52,7 @@ export function compiledLayers(compiled: CompiledModule, sources: readonly Archi
     sources: sources.map(({ path }) => path).filter((path) => Object.hasOwn(compiled.files, path)),
     others: Object.fromEntries(
       Object.entries(compiled.files)
-        .filter(([path]) => path.startsWith('../'))
+        .filter(([path]) => path.startsWith('../') || path.startsWith('node_modules/'))
         .sort(([a], [b]) => (a < b ? -1 : 1)),
     ),
   };

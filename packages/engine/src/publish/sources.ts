@@ -58,6 +58,6 @@ export function importedFiles({ script, directory = '.' }: CompiledModule): stri
   // The bundler heads each file's code with its path. The source map would miss JSON and text.
   const paths = [...script.matchAll(/^\/\/ (.+)$/gm)].map(([, path = '']) => path);
   return [...new Set(paths)]
-    .filter((path) => existsSync(resolve(directory, path)))
+    .filter((path) => !path.split('/').includes('node_modules') && existsSync(resolve(directory, path)))
     .map((path) => path.normalize('NFC'));
 }

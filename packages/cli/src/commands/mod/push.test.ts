@@ -5,7 +5,7 @@ import { parse } from 'yaml';
 import { pushImage, repositoryAt } from '#support/artifacts.ts';
 import { run, skeg } from '#support/cli.ts';
 import { cosign, cosignKeys, keyPassword } from '#support/cosign.ts';
-import { directoryWith } from '#support/files.ts';
+import { directoryWith, writeFiles } from '#support/files.ts';
 import { program } from '#support/programs.ts';
 import { keyFiles, moduleFiles } from '#support/published.ts';
 import { startRegistry } from '#support/registry.ts';
@@ -127,6 +127,18 @@ test('the release that a push is compared with must meet the trust policy too', 
     code: 1,
     stderr: expect.stringMatching(/no signature that is trusted[\s\S]*--allow-breaking/),
   });
+});
+
+test('a module or library that imports a published module is published with what that one reads', async () => {
+  const manifest = (skeg: object) => JSON.stringify({ name: 'outer', version: '1.0.0', skeg });
+  const cwd = directoryWith({ 'package.json': manifest({}), 'module.ts': "export { default } from 'greeter';" });
+  expect(await skeg(['mod', 'add', pushed.reference], { cwd })).toMatchObject({ code: 0 });
+  expect(await skeg(['mod', 'push', cwd, `${source}-outer`])).toMatchObject({ code: 0 });
+  expect((await build(`${source}-outer`))[0].data.motd).toBe('Be kind');
+
+  const added = JSON.parse(readFileSync(join(cwd, 'package.json'), 'utf8')).skeg;
+  writeFiles(cwd, { 'package.json': manifest({ ...added, kind: 'library' }) });
+  expect(await skeg(['mod', 'push', cwd, `${source}-library`])).toMatchObject({ code: 0 });
 });
 
 test('pinned images keep their digests in every render, unless the user chooses another', async () => {
