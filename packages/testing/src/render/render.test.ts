@@ -34,3 +34,8 @@ test('a failed lookup says what the render has', () => {
     'Give a name.\nIt has:\n  ConfigMap/test-config\n  ConfigMap/test-about',
   );
 });
+
+test('an unknown option is refused, not ignored', () => {
+  expect(() => render(Shop, { replicas: 5 } as never)).toThrow('no option "replicas". Values go under "values".');
+  expect(() => render(Shop, { value: {} } as never)).toThrow('Did you mean "values"?');
+});

@@ -1,4 +1,5 @@
 import { type AnyModuleClass, type Manifest, synthesize, type ValuesOf } from '@skeg/core';
+import { didYouMean } from '@skeg/core/errors';
 import { TestingError } from '../error.ts';
 import { describeAbsence, inventory, select } from './lookup.ts';
 import type { Rendered } from './rendered.ts';
@@ -10,13 +11,15 @@ export interface RenderOptions<Values> {
   /** @default "default" */
   readonly namespace?: string;
   readonly values?: Values;
-  /** The cluster's version, such as `1.34.0`. The default is that of `skeg build`. */
+  /** The cluster's version, as three numbers: `1.34.0`. The default is that of `skeg build`. */
   readonly kubeVersion?: string;
   /** What `skeg build` reads from the `name` in package.json. The default is the class's name. */
   readonly moduleName?: string;
   /** What `skeg build` reads from the `version` in package.json. */
   readonly moduleVersion?: string;
 }
+
+const settingNames = ['namespace', 'kubeVersion', 'moduleName', 'moduleVersion'];
 
 /**
  * Renders a module in this process, so that a debugger and coverage see its code. Throws if the values are not valid.
@@ -29,6 +32,12 @@ export function render<Class extends AnyModuleClass>(
   moduleClass: Class,
   { values, name = 'test', ...settings }: RenderOptions<ValuesOf<Class>> = {},
 ): Rendered<InstanceType<Class>> {
+  // A test runner checks no types, so a test with a wrong option would quietly test the defaults.
+  const unknown = Object.keys(settings).find((key) => !settingNames.includes(key));
+  if (unknown !== undefined) {
+    const advice = didYouMean(unknown, ['name', 'values', ...settingNames]) || ' Values go under "values".';
+    throw new TypeError(`render() has no option "${unknown}".${advice}`);
+  }
   const { module, objects } = synthesize(moduleClass, { name, ...settings }, values);
 
   function find(kind: string, objectName?: string): Manifest | undefined {
