@@ -50,6 +50,8 @@ export class SandboxProcess {
     });
 
     const hash = createHash('sha256').update(`${process.version} ${process.arch} ${flags}`);
+    // The process writes the cache after the module has run, so a stranger's module shares it with no other.
+    if (!compiled.directory) hash.update(`${compiled.script.length}\n`).update(compiled.script);
     this.#codeCacheKey = `${hash.update(compiled.dependencies).digest('hex')}.v8`;
     const messages = [
       JSON.stringify({ time: limits.time, size: limits.size }),
