@@ -44,3 +44,9 @@ four"
 test.each(['a: [1,\nb: 2\n', 'a: "x\nb: 2\n', 'a: [1,\n---\n2]\n', 'a: "x\n---\ny"\n'])('%j is refused', (text) => {
   expect(() => read(text)).toThrow('Not valid YAML');
 });
+
+test('a template is told to be one', () => {
+  expect(() => read('{{- if .Values.on }}\na: 1\n{{- end }}\n')).toThrow(
+    expect.objectContaining({ hint: expect.stringContaining('render it first') }),
+  );
+});

@@ -73,7 +73,11 @@ function parse(text: string) {
 
 function syntaxError({ code }: YAMLError, place: Place, text: string): RenderError {
   const format = /\.json$/i.test(place.file) ? 'JSON' : 'YAML';
-  const hint = /^\s*<(!doctype|html)/i.test(text) ? 'This is a web page. Use the address of the raw file.' : undefined;
+  const hint = /^\s*<(!doctype|html)/i.test(text)
+    ? 'This is a web page. Use the address of the raw file.'
+    : /^\s*\{\{/m.test(text)
+      ? 'If this is a {{ template }}, render it first.'
+      : undefined;
   const reason = reasons[code] ?? 'this was not expected here. Check the indentation, quotes and brackets';
   return new RenderError('invalid-document', `Not valid ${format}: ${reason}.`, { place, hint });
 }
