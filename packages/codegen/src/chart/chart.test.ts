@@ -75,3 +75,8 @@ test('values.schema.json gives the rules, and values.yaml still the defaults', (
 test('values.yaml is read as Helm reads it: the last of two keys wins, and documents merge', () => {
   expect(convert('a: 1\na: 2\nb: {c: 1}\n---\nb: {d: 2}\n').Values.parse({})).toEqual({ a: 2, b: { c: 1, d: 2 } });
 });
+
+test('text that is a secret by its name becomes a secret()', () => {
+  const { source } = convert("adminPassword: ''\napi_key: x\nexistingToken: ''\nmountToken: true\npasswordFile: a\n");
+  expect(source.match(/\w+(?=: secret\()/g)).toEqual(['adminPassword', 'api_key']);
+});

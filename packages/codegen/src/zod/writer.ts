@@ -22,6 +22,8 @@ import { bound, enumCode, numberCode, stringCode } from './scalars.ts';
 
 const mostParts = 200_000;
 const deepest = 200;
+// Charts and CUE cannot mark a secret. Only names that leave no doubt count: `secret` is as often the name of one.
+const secretName = /^(?!existing).*(pass(word|wd|phrase)|token|(api|private)[-_]?key|client[-_]?secret)$/i;
 
 /** Writes schemas as Zod expressions, and each definition that they refer to as a constant. */
 export class ZodWriter {
@@ -167,7 +169,8 @@ export class ZodWriter {
       .filter((key) => key !== '__proto__')
       .map((key) => {
         const parts = schemasForKey(schema, key);
-        const field = parts.length === 1 ? (parts[0] as Schema) : { allOf: parts };
+        const stated = parts.length === 1 ? (parts[0] as Schema) : { allOf: parts };
+        const field = secretName.test(key) && this.#isFreeText(stated) ? { ...stated, secret: true } : stated;
         const presence = (flat: Schema) =>
           presenceCall(flat, required.includes(key), this.#definitions, (message) =>
             this.losses.add([...path, key], message),
@@ -179,6 +182,11 @@ export class ZodWriter {
       `refine((value) => Object.keys(value).length ${test} ${limit}, 'needs ${words} ${limit} keys')`;
     const shape = fields.length > 0 ? this.#withFields(schema, fields, path) : this.#record(schema, path);
     return chain(shape, size('>=', minProperties, 'at least'), size('<=', maxProperties, 'at most'));
+  }
+
+  #isFreeText(schema: Schema): boolean {
+    const flat = flatten(schema, this.#definitions, true);
+    return !flat.enum && typesOf(flat)?.includes('string') === true;
   }
 
   #withFields(schema: Schema, fields: string[], path: Path): Code {
