@@ -49,6 +49,18 @@ test("a Secret's data counts, but not its plain settings, nor another kind's dat
   expect(masker.text('hunter2 swordfish root chroot true public')).toBe('*** *** *** chroot true public');
 });
 
+test("a Secret's entry that is also a name or an image stays readable, unless it is a credential or a secret value", () => {
+  const spec = { containers: [{ image: 'registry.example/postgres:16' }] };
+  const pod = { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'orders-db', namespace: 'billing' }, spec };
+  const shown = (stringData: object, values: string[] = []) =>
+    createMasker(values, [pod, secret({ stringData })]).text('billing/orders-db postgres:16 alice');
+  expect(shown({ user: 'postgres', database: 'orders', team: 'billing', admin: 'alice' })).toBe(
+    'billing/orders-db postgres:16 ***',
+  );
+  expect(shown({ user: 'postgres', PGPASSWORD: 'postgres' })).toBe('billing/orders-db ***:16 alice');
+  expect(shown({ user: 'postgres' }, ['postgres'])).toBe('billing/orders-db ***:16 alice');
+});
+
 test('data is masked in strings, keys and numbers, and the original is untouched', () => {
   const data = { hunter2: ['x hunter2', 123456, 7, null] };
   expect(createMasker(['hunter2', '123456']).data(data)).toEqual({ '***': ['x ***', '***', 7, null] });

@@ -1,10 +1,13 @@
 import { fieldAt, isMap } from '../client/fields.ts';
+import { imagesOf } from '../client/images.ts';
 import type { KubeObject } from '../client/object.ts';
 import { Finder } from './finder.ts';
 import { base64Fragments, plainSpellings } from './spellings.ts';
 
 /** What stands in place of a secret. */
 export const masked = '***';
+
+const credentialKey = /pass|pw|secret|token|key|credential|auth/i;
 
 export interface Masker {
   /** The text with each secret hidden. It keeps its number of lines. */
@@ -23,10 +26,10 @@ export function isSecret(object: KubeObject): boolean {
  */
 export function createMasker(secretValues: Iterable<string>, objects: Iterable<KubeObject> = []): Masker {
   const values = new Set(secretValues);
-  const secrets = [...objects].filter(isSecret);
+  const all = [...objects];
   let finder: Finder | undefined;
   const text = (input: string): string => {
-    finder ??= finderFor(values, secrets);
+    finder ??= finderFor(values, all);
     let output = '';
     let position = 0;
     for (const [start, end] of finder.find(input)) {
@@ -46,7 +49,17 @@ export function createMasker(secretValues: Iterable<string>, objects: Iterable<K
   return { text, data: data as Masker['data'] };
 }
 
-function finderFor(values: ReadonlySet<string>, secrets: readonly KubeObject[]): Finder {
+/** The names, namespaces and images of these objects, and the words in them. */
+function publicWords(objects: readonly KubeObject[]): Set<string> {
+  const texts = objects.flatMap((object) => [object.metadata.name, object.metadata.namespace, ...imagesOf(object)]);
+  return new Set(
+    texts.flatMap((text) => (typeof text === 'string' ? [...text.split(/[/:@]/), ...text.split(/\W/)] : [])),
+  );
+}
+
+function finderFor(values: ReadonlySet<string>, objects: readonly KubeObject[]): Finder {
+  const secrets = objects.filter(isSecret);
+  const known = publicWords(secrets.length > 0 ? objects : []);
   const finder = new Finder();
   const add = (bytes: Buffer, text: string, shortestAnywhere: number): void => {
     for (const spelling of plainSpellings(text))
@@ -60,8 +73,11 @@ function finderFor(values: ReadonlySet<string>, secrets: readonly KubeObject[]):
       ['data', 'base64'],
       ['stringData', 'utf8'],
     ] as const) {
-      for (const value of Object.values(fieldAt(secret, field) ?? {}).map(String)) {
+      for (const [key, entry] of Object.entries(fieldAt(secret, field) ?? {})) {
+        const value = String(entry);
         const bytes = Buffer.from(value, encoding);
+        // Hiding `user: postgres` would blank the image and the pods of that name, which also gives it away.
+        if (known.has(bytes.toString()) && !credentialKey.test(key)) continue;
         // It may be a password that someone forgot to encode.
         if (value.length >= 6) finder.add(value, 'anywhere');
         // Secrets also hold plain settings, which would be hidden all over the other objects.

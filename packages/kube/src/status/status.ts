@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
+import { imagesOf } from '../client/images.ts';
 import { identityOf, type KubeClient } from '../client/index.ts';
 import { diagnose, summarise } from '../readiness/diagnosis.ts';
 import { failed } from '../readiness/verdict.ts';
@@ -7,7 +8,6 @@ import { type Instance, type InventoryEntry, instanceStatus } from '../record/in
 import { CurrentRecord } from '../surroundings/current-record.ts';
 import { Surroundings } from '../surroundings/surroundings.ts';
 import { Wakeup } from '../surroundings/wakeup.ts';
-import { imagesOf } from './images.ts';
 import { LiveObjects } from './live-objects.ts';
 import type { ObjectStatus, StatusReport } from './report.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';

@@ -19,7 +19,7 @@ export class CurrentRecord {
   #stale = false;
   // Pods of an earlier revision may still be running with its secrets, so none is forgotten.
   readonly #values = new Set<string>();
-  readonly #secrets = new Map<string, KubeObject[]>();
+  readonly #objects = new Map<string, readonly KubeObject[]>();
 
   constructor(client: KubeClient, instance: Instance, options: Pick<MirrorOptions, 'follow' | 'onChange' | 'signal'>) {
     this.#client = client;
@@ -44,14 +44,11 @@ export class CurrentRecord {
     for (const value of record.values.secrets) this.#values.add(value);
     for (const value of generated) this.#values.add(Buffer.from(value, 'base64').toString());
     const hash = record.history.at(-1)?.hash;
-    if (hash && !record.deleting && !this.#secrets.has(hash)) {
+    if (hash && !record.deleting && !this.#objects.has(hash)) {
       const { objects } = await readRevision(this.#client, record, undefined, this.#signal);
-      this.#secrets.set(
-        hash,
-        objects.filter(({ kind }) => kind === 'Secret'),
-      );
+      this.#objects.set(hash, objects);
     }
-    this.#latest = { record, masker: createMasker(this.#values, [...this.#secrets.values()].flat()) };
+    this.#latest = { record, masker: createMasker(this.#values, [...this.#objects.values()].flat()) };
     return this.#latest;
   }
 }

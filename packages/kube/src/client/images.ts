@@ -1,4 +1,5 @@
-import { isMap, type KubeObject, listAt, textAt } from '../client/index.ts';
+import { isMap, listAt, textAt } from './fields.ts';
+import type { KubeObject } from './object.ts';
 
 /** The images of every pod spec in an object, wherever its kind keeps them. */
 export function imagesOf(object: KubeObject): string[] {
