@@ -14,7 +14,8 @@ import { JobLogs, lastLines } from './job-logs.ts';
 import { readinessOf } from './rules.ts';
 import { Suspicion } from './suspicion.ts';
 import { track } from './tracking.ts';
-import { failed, type Readiness, ready } from './verdict.ts';
+import { endingOf } from './vanished.ts';
+import { failed, type Readiness } from './verdict.ts';
 import { timeoutError, type WaitEvent, type WaitOptions, withDeadline } from './waiting.ts';
 import { runsToCompletion } from './workloads.ts';
 
@@ -24,6 +25,9 @@ interface Pending {
   /** As it was last seen. */
   object: KubeObject;
   gone: boolean;
+  /** It was gone at the first look, so its last state is not known. */
+  missed?: boolean;
+  ending?: Readiness;
   logs?: JobLogs;
   state?: string;
   message: string;
@@ -97,6 +101,7 @@ class Wait {
       update: (object: KubeObject | undefined, last?: KubeObject): void => {
         item.object = object ?? last ?? item.object;
         item.gone = !object;
+        item.missed = !object && !last;
         this.#wakeup.ring();
       },
     }));
@@ -104,6 +109,9 @@ class Wait {
   }
 
   async #review(around: Surroundings, signal: AbortSignal): Promise<void> {
+    for (let item = this.#unexplained(); item; item = this.#unexplained()) {
+      item.ending = await endingOf(this.#client, item.object, signal);
+    }
     const now = performance.now();
     const diagnoses = [...this.open].map((item) => [item, this.#diagnose(item, around, now)] as const);
     if (diagnoses.some(([, { state }]) => state === 'ready')) this.#lastReady = now;
@@ -126,9 +134,14 @@ class Wait {
     }
   }
 
-  #diagnose({ object, gone, ref }: Pending, around: Surroundings, now: number): Diagnosis {
-    const selfDeleting = numberAt(object, 'spec', 'ttlSecondsAfterFinished') !== undefined && ref.kind === 'Job';
-    if (gone || (selfDeleting && object.metadata.deletionTimestamp)) return afterDeletion(object, selfDeleting, gone);
+  #unexplained(): Pending | undefined {
+    return [...this.open].find(({ missed, ending, object }) => missed && !ending && deletesItself(object));
+  }
+
+  #diagnose({ object, gone, ending, ref }: Pending, around: Surroundings, now: number): Diagnosis {
+    if (gone || (deletesItself(object) && object.metadata.deletionTimestamp)) {
+      return verdictOnDeleted(object) ?? ending ?? (gone ? failed('it was deleted') : readinessOf(object));
+    }
     const early = now - this.#started < quietStart && ref.kind !== 'PersistentVolumeClaim';
     return early ? readinessOf(object) : diagnose(object, around);
   }
@@ -159,10 +172,12 @@ class Wait {
   }
 }
 
-/** A Job with a time to live is deleted when it ends, well or badly. Its last state says which, if that was seen. */
-function afterDeletion(last: KubeObject, selfDeleting: boolean, gone: boolean): Readiness {
+function deletesItself(object: KubeObject): boolean {
+  return object.kind === 'Job' && numberAt(object, 'spec', 'ttlSecondsAfterFinished') !== undefined;
+}
+
+/** How a Job had ended when it was last seen, if it had. One that deletes itself does so only after that. */
+function verdictOnDeleted(last: KubeObject): Readiness | undefined {
   const verdict = readinessOf({ ...last, metadata: { ...last.metadata, deletionTimestamp: undefined } });
-  if (!selfDeleting)
-    return runsToCompletion(last) && verdict.state !== 'progressing' ? verdict : failed('it was deleted');
-  return verdict.state === 'progressing' && gone ? ready('finished and deleted itself') : verdict;
+  return runsToCompletion(last) && verdict.state !== 'progressing' ? verdict : undefined;
 }

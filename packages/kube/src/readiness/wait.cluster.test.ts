@@ -245,6 +245,17 @@ describe.concurrent('Jobs', () => {
     await waitFor([good]).done;
     const bad = await apply('Job', 'brief-bad', { spec, tag: 'simulate-crash', simulate: { delay: '3' } });
     expect(await waitFor([bad]).failure).toMatch(/failed: BackoffLimitExceeded/);
+    // A wait that begins only after it has gone.
+    await eventually(async () => expect(await client.get(refOf(bad))).toBeUndefined());
+    await eventually(async () => expect(await waitFor([bad]).failure).toMatch(/failed: BackoffLimitExceeded/));
+  });
+
+  test('a Job that would delete itself is not done when someone deletes it first', async () => {
+    const job = await apply('Job', 'cut-short', { spec: { ttlSecondsAfterFinished: 0 }, tag: 'simulate-hang' });
+    const { said, failure } = waitFor([job]);
+    await eventually(async () => expect(said().join()).toContain('log '));
+    await client.delete(refOf(job), { propagation: 'Background' });
+    expect(await failure).toMatch(/failed: it was deleted/);
   });
 });
 
