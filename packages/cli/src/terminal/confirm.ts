@@ -1,4 +1,6 @@
+import { closeSync, openSync } from 'node:fs';
 import { createInterface } from 'node:readline/promises';
+import { ReadStream } from 'node:tty';
 import { describeRef, type Target } from '@skeg/kube/client';
 import { type Change, noteOn } from '@skeg/kube/plan';
 import { log, paint } from './output.ts';
@@ -9,15 +11,24 @@ import { table } from './table.ts';
 const mostListed = 30;
 const colours = { create: 'green', update: 'yellow', replace: 'magenta', prune: 'red', none: 'dim' } as const;
 
-/** Whether there is a person to ask. */
+const openKeyboard = (): number => openSync(process.platform === 'win32' ? '\\\\.\\CONIN$' : '/dev/tty', 'r+');
+
+/** Whether there is a person to ask. If the source or the values came through stdin, the terminal itself is asked. */
 export function isInteractive(): boolean {
-  return Boolean(process.stdin.isTTY && process.stderr.isTTY);
+  if (!process.stderr.isTTY) return false;
+  if (!process.stdin.readableEnded) return Boolean(process.stdin.isTTY);
+  try {
+    closeSync(openKeyboard());
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Shows where a command is about to act and what it will do, and asks. Anything but yes is no. */
 export async function confirmChanges(
   { cluster, context, server }: Target,
-  instance: { readonly name: string; readonly namespace: string },
+  instance: { readonly name: string; readonly namespace: string; readonly createsNamespace?: boolean },
   changes: readonly Change[],
   question: string,
   signal: AbortSignal,
@@ -25,7 +36,10 @@ export async function confirmChanges(
   const place = [
     ['Cluster:', `${cluster} (${server})`],
     ['Context:', context],
-    ['Instance:', `${instance.name} in the namespace ${instance.namespace}`],
+    [
+      'Instance:',
+      `${instance.name} in the namespace ${instance.namespace}${instance.createsNamespace ? ', which will be created' : ''}`,
+    ],
   ];
   log(table(place.map((row) => row.map(printable))));
   const acted = changes.filter(({ action }) => action !== 'none');
@@ -39,16 +53,17 @@ export async function confirmChanges(
   if (listed.length < acted.length) log(`and ${acted.length - listed.length} more to create or update`);
 
   // The terminal's own line mode leaves Ctrl-C a signal.
-  const lines = createInterface({ input: process.stdin, terminal: false });
+  const keyboard = process.stdin.readableEnded ? new ReadStream(openKeyboard()) : undefined;
+  const lines = createInterface({ input: keyboard ?? process.stdin, terminal: false });
   process.stderr.write(`\n${question} [y/N] `);
   try {
     const answer = await new Promise<string>((resolve, reject) => {
-      if (process.stdin.readableEnded) resolve('');
       lines.on('close', () => resolve(''));
       lines.question('', { signal }).then(resolve, reject);
     });
     return /^y(es)?$/i.test(answer.trim());
   } finally {
     lines.close();
+    keyboard?.destroy();
   }
 }
