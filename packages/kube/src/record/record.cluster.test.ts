@@ -33,6 +33,9 @@ describe.concurrent('records', () => {
       generated: { 'Secret/shop-fixture/auth': { salt: expect.any(String) } },
     });
     expect(maskedValues(record.values, 'effective')).toEqual({ greeting: 'hi', password: '***', replicas: 1 });
+    const secret = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 's' }, stringData: { dsn: 'unmarked' } };
+    const values = { ...record.values, given: { dsn: 'unmarked' } };
+    expect(maskedValues(values, 'given', [secret])).toEqual({ dsn: '***' });
     expect((await readRevision(client, record, 1)).objects[0]).toMatchObject({ data: { greeting: 'hello' } });
   });
 

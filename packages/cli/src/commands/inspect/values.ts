@@ -23,8 +23,12 @@ const inspectValues: Command = command({
     const revision = options.revision === undefined ? undefined : parseCount('--revision', options.revision);
     const client = await connectCluster(options, signal);
     const record = await requireRecord(client, { name: args.name, namespace: client.target.namespace }, signal);
-    const { values } = revision === undefined ? record : await readRevision(client, record, revision, signal);
-    const shown = maskedValues(values, options.given ? 'given' : 'effective');
+    // A record has no revision while its first run starts, or at the end of a delete.
+    const { values, objects } =
+      revision === undefined && record.history.length === 0
+        ? { ...record, objects: [] }
+        : await readRevision(client, record, revision, signal);
+    const shown = maskedValues(values, options.given ? 'given' : 'effective', objects);
     if (options.output === 'json') printJson(shown);
     else print(toYaml(shown));
   },
