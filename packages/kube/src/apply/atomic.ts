@@ -9,6 +9,7 @@ import { recordRef } from '../record/secrets.ts';
 import { eraseRecord, removalsOf } from './delete.ts';
 import { execute } from './execute.ts';
 import type { RunOptions } from './options.ts';
+import { overwrittenBy, putBack } from './put-back.ts';
 import { prune } from './remove.ts';
 import { Run } from './run.ts';
 
@@ -64,6 +65,8 @@ async function restore(
   const inventory = lock.record.inventory.filter(
     (entry) => known.has(identityOf(entry)) || created.has(identityOf(entry)),
   );
+  const taken = overwrittenBy(plan, lock.record.inventory).filter(({ target }) => !known.has(target.id));
+  await putBack(new Run(client, plan, options, lock), plan, taken);
   const back = await planRevision(
     client,
     { ...lock.record, inventory },
@@ -82,11 +85,19 @@ async function restore(
 async function removeCreated(client: KubeClient, lock: Lock, plan: Plan, options: Options): Promise<void> {
   const run = new Run(client, plan, options, lock);
   const created = idsWith('create', plan);
+  // Until they are back and ready, the objects that were there before may need those that the run created.
+  const ready = await putBack(run, plan, overwrittenBy(plan, lock.record.inventory));
+  await ready();
   const staying = lock.record.inventory.filter((entry) => !created.has(identityOf(entry)));
   const entries = lock.record.inventory.filter((entry) => created.has(identityOf(entry)));
   const removals = await removalsOf(client, plan, entries, { ...options, staying: [...staying, recordRef(plan)] });
   await prune(run, removals);
   if (!plan.record?.inventory.length) return eraseRecord(run, lock);
   const retained = removals.filter((removal) => removal.retained).map(({ entry }) => entry);
-  await lock.save({ ...lock.record, inventory: [...staying, ...retained] }, run.signal);
+  const known = new Set(plan.record.inventory.map(identityOf));
+  // Their content is no longer what was last applied.
+  const earlier = staying
+    .filter((entry) => known.has(identityOf(entry)))
+    .map((entry) => ({ ...entry, hash: undefined }));
+  await lock.save({ ...lock.record, inventory: [...earlier, ...retained] }, run.signal);
 }

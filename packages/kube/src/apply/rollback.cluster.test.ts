@@ -81,6 +81,24 @@ describe.concurrent('an atomic apply that fails', () => {
     expect(await app.live(configMap('precious'))).toBeDefined();
   });
 
+  test.each(['install', 'upgrade'])('puts back what a failed %s adopted, with its labels and managers', async (run) => {
+    const app = await newInstance();
+    if (run === 'upgrade') await app.apply([setting('1')]);
+    const { metadata, data } = await app.plant(configMap('precious', { value: 'theirs' }));
+    const objects = [setting('2'), configMap('precious', { value: 'ours', added: 'yes' }), broken];
+    expect(await failureOf(app.apply(objects, { atomic: true, adopt: true }))).toMatchObject({ code: 'rolled-back' });
+    const live = await app.live(configMap('precious'));
+    expect([live?.data, live?.metadata]).toEqual([data, { ...metadata, resourceVersion: expect.any(String) }]);
+  });
+
+  test('does not claim to have undone the replacement of what it adopted', async () => {
+    const app = await newInstance();
+    await app.plant({ ...setting('theirs'), immutable: true });
+    const { text } = await failureOf(app.apply([setting('2'), broken], { atomic: true, adopt: true, force: true }));
+    expect(text).toMatch(/Undoing it failed too: .*setting was adopted and replaced/);
+    expect(await historyOf(app)).toEqual(['1 install failed']);
+  });
+
   test('undoes a first install, but for data and what was there before', async () => {
     const app = await newInstance();
     await app.plant(configMap('precious'));

@@ -135,7 +135,7 @@ async function decideByDryRun(
     return live ? { target, owner: describeOwner(live) } : creation(situation, unseen);
   }
   const request = updateRequest(target, live, Boolean(base.adoptedFrom), situation.generated[target.id]);
-  const update: TargetChange = { ...base, action: 'update', generated: request.generated };
+  const update: TargetChange = { ...base, action: 'update', generated: request.generated, original: live };
   const unchecked = (): TargetChange => ({
     ...update,
     before: withoutServerFields(installedPart(live)),

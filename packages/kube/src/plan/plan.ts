@@ -68,6 +68,8 @@ export interface TargetChange extends Change {
   readonly dormant?: boolean | undefined;
   /** Its values are right, but Skeg owns other fields than it should. A run that writes anyway puts that right. */
   readonly reclaim?: boolean | undefined;
+  /** The whole object that an update overwrites, with its managers. */
+  readonly original?: KubeObject | undefined;
   /** The live object, if it is not ready. */
   readonly unready?: KubeObject | undefined;
   readonly generated?: Readonly<Record<string, string>> | undefined;

@@ -1,0 +1,63 @@
+import { describeRef, identityOf, isApiError, type KubeObject } from '../client/index.ts';
+import { KubeError } from '../error.ts';
+import { explainRefusal, maskerFor } from '../plan/masking.ts';
+import type { Plan, TargetChange } from '../plan/plan.ts';
+import { readinessOf, waitUntilReady } from '../readiness/index.ts';
+import { belongsTo, type InventoryEntry } from '../record/index.ts';
+import type { Run } from './run.ts';
+
+const mostConflicts = 20;
+
+/** The changes to existing objects that a failed run had begun, judging by the inventory that it left. */
+export function overwrittenBy({ changes }: Plan, inventory: readonly InventoryEntry[]): TargetChange[] {
+  const entries = new Map(inventory.map((entry) => [identityOf(entry), entry]));
+  return changes.filter(({ action, target, entry }) => {
+    const now = entries.get(target.id);
+    return (action === 'update' || action === 'replace') && now && (!entry || now.hash !== entry.hash);
+  });
+}
+
+/**
+ * Gives objects that no revision can restore the content, labels and managers that they had before the run.
+ * Resolves to a wait for those that were ready then.
+ */
+export async function putBack(run: Run, plan: Plan, changes: readonly TargetChange[]): Promise<() => Promise<void>> {
+  const lost = changes.find(({ action, adoptedFrom }) => action === 'replace' && adoptedFrom);
+  if (lost) {
+    throw new KubeError('apply-failed', `${describeRef(lost.ref)} was adopted and replaced, so it cannot be put back.`);
+  }
+  const awaited: KubeObject[] = [];
+  for (const change of changes.toReversed()) {
+    const { original } = change;
+    if (!original) continue;
+    const restored = await restore(run, change, original).catch((error) => {
+      throw isApiError(error) ? new KubeError(error.code, explainRefusal(error, original, plan)) : error;
+    });
+    if (!restored) continue;
+    run.emit({ type: 'written', action: 'update', ref: change.ref, note: 'put back as it was' });
+    if (readinessOf(original).state === 'ready') awaited.push(restored);
+  }
+  const mask = maskerFor(plan).text;
+  return () => run.waiting((options) => waitUntilReady(run.client, awaited, { ...options, mask }));
+}
+
+async function restore(run: Run, { ref }: TargetChange, original: KubeObject): Promise<KubeObject | undefined> {
+  const { client, instance, signal } = run;
+  const { uid, managedFields } = original.metadata;
+  for (let attempt = 1; ; attempt++) {
+    const live = await client.get(ref, { signal });
+    if (!live || live.metadata.uid !== uid || !belongsTo(live, instance)) return undefined;
+    const { resourceVersion, finalizers } = live.metadata;
+    await run.mayWrite();
+    try {
+      await client.replace(
+        { ...original, metadata: { ...original.metadata, resourceVersion, finalizers } },
+        { signal },
+      );
+      // That made Skeg the manager of the fields that it changed back.
+      return await client.patch(ref, 'merge', { metadata: { uid, managedFields } }, { signal });
+    } catch (error) {
+      if (!isApiError(error, 409) || attempt >= mostConflicts) throw error;
+    }
+  }
+}
