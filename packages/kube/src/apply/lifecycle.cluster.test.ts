@@ -80,6 +80,23 @@ describe.concurrent('lifecycle options', () => {
     expect(await app.diff([failing])).toMatchObject([{ action: 'create' }]);
   });
 
+  test.each(['gates a later stage', 'a later run waits for'])(
+    'nor is one started with --no-wait that %s',
+    async (how) => {
+      const app = await newInstance();
+      const spec = { ttlSecondsAfterFinished: 600, backoffLimit: 0 };
+      const failing = marked(workload('Job', 'fleeting', { tag: 'simulate-crash', spec }), { stage: 'pre' });
+      if (how.startsWith('gates')) {
+        await failureOf(app.apply([failing, marked(setting('1'), { stage: 'post' })], { wait: false }));
+      } else {
+        await app.apply([failing], { wait: false });
+        await failureOf(app.apply([failing]));
+      }
+      await app.remove(failing);
+      expect(await app.diff([failing])).toMatchObject([{ action: 'create' }]);
+    },
+  );
+
   test('an object that is not to be waited for does not hold up the run', async () => {
     const app = await newInstance();
     const never = marked(workload('Deployment', 'web', { tag: 'simulate-never-ready' }), {

@@ -17,6 +17,7 @@ export function isDeletedAfterSuccess({ target, dormant }: TargetChange): boolea
 export async function carryOut(run: Run, plan: Plan, journal: Journal, checkpoint: () => Promise<void>): Promise<void> {
   const unready = new Unready(run, plan, (id) => journal.ready(id));
   const needed = new Set<string>();
+  const gates = gatesOf(plan);
   let stage: string | undefined;
   let position = 0;
   for (const step of plan.steps) {
@@ -35,7 +36,7 @@ export async function carryOut(run: Run, plan: Plan, journal: Journal, checkpoin
       journal.begin(change);
       const stored = await writeObject(run, plan, change);
       const awaited = stored !== undefined && unready.note(target, stored);
-      journal.written(change, stored, awaited && run.waits && target.lifecycle.vanishes);
+      journal.written(change, stored, awaited && (run.waits || gates.has(target.id)) && target.lifecycle.vanishes);
       if (action !== 'none' && stored) run.emit({ type: 'written', action, ref, note: noteOn(change) });
     });
     // Were the run killed now, the next must not take a Job that is running for one that is yet to run again.
@@ -52,6 +53,12 @@ export async function carryOut(run: Run, plan: Plan, journal: Journal, checkpoin
     run.emit({ type: 'written', action: 'prune', ref, note: 'after success' });
   });
   await prune(run, plan.removals, (removal) => journal.forget(removal));
+}
+
+/** The objects that some write waits for. Even a run that does not wait sees the Jobs among them end. */
+function gatesOf({ steps, changes }: Plan): Set<string> {
+  const last = changes.findLast(isWritten)?.target.step ?? -1;
+  return new Set(steps.slice(0, last + 1).flatMap(({ waitFor }) => [...waitFor]));
 }
 
 /** It comes before the objects are taken, which removes the annotations that name their release. */

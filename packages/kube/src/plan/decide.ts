@@ -100,7 +100,7 @@ async function decideExisting(situation: Situation, unseen: TargetChange, listed
   if (listed.metadata.deletionTimestamp) {
     return { ...creation(situation, base), note: 'after the one that is being deleted' };
   }
-  if (lifecycle.createOnly) return unchanged(base, listed);
+  if (lifecycle.createOnly) return unchanged(situation, base, listed);
 
   const failed = runsToCompletion(listed) && readinessOf(listed).state === 'failed';
   if (failed && (lifecycle.rerun || lifecycle.deleteAfterSuccess || lifecycle.force || force)) {
@@ -110,13 +110,20 @@ async function decideExisting(situation: Situation, unseen: TargetChange, listed
     return replacement(situation, base, listed, { note: 'runs again after a change' });
   }
   const untouched = found.fields !== undefined && entry?.fields === found.fields && entry.uid === found.uid;
-  if (ours && untouched && entry?.hash === target.hash) return unchanged(base, listed);
+  if (ours && untouched && entry?.hash === target.hash) return unchanged(situation, base, listed);
   return decideByDryRun(situation, base, await situation.survey.whole(target.ref));
 }
 
-function unchanged(base: TargetChange, live: KubeObject): TargetChange & { entry: InventoryEntry } {
+function unchanged(
+  { waits }: Situation,
+  base: TargetChange,
+  live: KubeObject,
+): TargetChange & { entry: InventoryEntry } {
   const ready = readinessOf(live).state === 'ready';
-  const entry = { ...entryFor(base.target, live), unfinished: (!ready && base.entry?.unfinished) || undefined };
+  // If this run sees it fail and it then deletes itself, the next must not take it for done.
+  const { vanishes, wait } = base.target.lifecycle;
+  const unfinished = !ready && (base.entry?.unfinished || (vanishes && wait && waits));
+  const entry = { ...entryFor(base.target, live), unfinished: unfinished || undefined };
   return { ...base, action: 'none', entry, unready: ready ? undefined : live };
 }
 
@@ -162,7 +169,7 @@ async function decideByDryRun(
 
   const [before, after] = [withoutServerFields(live), withoutServerFields(result)];
   if (!isDeepStrictEqual(before, after)) return { ...update, before, after };
-  const same = unchanged(update, live);
+  const same = unchanged(situation, update, live);
   if (isDeepStrictEqual(guardedFields(live, target.left), guardedFields(result, target.left))) return same;
   // A change to a field that Skeg has lost would not show in its fingerprint.
   return { ...same, entry: { ...same.entry, fields: undefined }, reclaim: true };

@@ -94,6 +94,7 @@ export async function makePlan(
   const situation: Situation = {
     ...{ client, instance, objects, survey, inventory, signal },
     earlier: [],
+    waits: wait,
     missingNamespaces: new Set(createsNamespace ? [namespace] : []),
     generated: { ...options.generated, ...record?.generated },
     permissionsFor: ({ id }) => (options.forced?.has(id) ? { ...options, force: true } : options),

@@ -14,6 +14,7 @@ export interface Situation {
   readonly inventory: ReadonlyMap<string, InventoryEntry>;
   readonly generated: GeneratedKeys;
   readonly permissionsFor: (target: Target) => Permissions;
+  readonly waits: boolean;
   readonly takesPart: (target: Target) => boolean;
   /** The changes of the steps before. */
   readonly earlier: readonly TargetChange[];
