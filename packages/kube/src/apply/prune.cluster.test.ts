@@ -13,6 +13,7 @@ import {
   widgets,
 } from '#support/instances.ts';
 import { workload } from '#support/workloads.ts';
+import { refOf } from '../client/index.ts';
 
 const stays = configMap('stays');
 const keptIn = ({ events }: TestInstance) =>
@@ -97,6 +98,7 @@ describe.concurrent('pruning', () => {
     const crds = new TestInstance(app.namespace, 'crds');
     await crds.apply([gone.crd(), moved.crd(undefined, ['v2', 'v1']), gone.widget('probe'), moved.widget('probe')]);
     await app.apply([stays, ...['a', 'b'].flatMap((name) => [gone.widget(name), moved.widget(name)])]);
+    await client.delete(refOf(gone.crd()));
     await crds.apply([moved.crd(undefined, ['v2'])], { allowDataLoss: true });
     await eventually(async () => {
       await client.discovery.refresh();
@@ -121,6 +123,20 @@ describe.concurrent('pruning', () => {
     expect(app.written).toEqual(['prune ConfigMap/stays']);
     await app.apply([declared]);
     expect(app.written).toEqual([]);
+  });
+
+  test('the mark also protects an object that is never updated, and holds against --force', async () => {
+    const app = await newInstance();
+    const once = marked(configMap('once'), { 'create-only': 'true' });
+    const frozen = (value: string) =>
+      marked({ ...configMap('frozen', { value }), immutable: true }, { prune: 'false' });
+    await app.apply([once, frozen('1')]);
+    await app.apply([marked(once, { prune: 'false' }), frozen('1')]);
+    const { text } = await failureOf(app.apply([frozen('2')], { force: true, allowDataLoss: true }));
+    expect(text).toMatch(/frozen would be replaced, but is marked/);
+    await app.apply([marked(frozen('2'), { force: 'true' })]);
+    expect(app.written).toEqual(['replace ConfigMap/frozen']);
+    expect(keptIn(app)).toEqual([expect.stringMatching(/^once: it is marked/)]);
   });
 
   test('what holds data stays, and is named, until --allow-data-loss', async () => {
@@ -220,6 +236,24 @@ describe.concurrent('deleting', () => {
     await expect(app.delete({ allowDataLoss: true, wait: false })).resolves.toEqual([]);
     await app.edit(blocker, { metadata: { finalizers: null } });
     await eventually(async () => expect(await app.record()).toBeUndefined());
+  });
+
+  test("a Namespace or CRD stays while it holds another instance's object, or one that was kept earlier", async () => {
+    const [app, other] = await Promise.all([newInstance(), newInstance()]);
+    const { crd, widget } = widgets();
+    const [lent, old] = [unique('lent'), unique('old')];
+    const within = (namespace: string, name: string) => ({ ...stays, metadata: { name, namespace } });
+    const containers = [crd(), tidied(core('Namespace', lent)), tidied(core('Namespace', old))];
+    await app.apply([...containers, marked(within(old, 'kept'), { prune: 'false' })]);
+    await app.apply(containers);
+    await eventually(() => client.discovery.refresh().then(() => other.apply([widget('w'), within(lent, 'guest')])));
+    await app.delete({ allowDataLoss: true });
+    expect(app.written).toEqual([]);
+    expect(
+      keptIn(app)
+        .map((line) => /(\w+) would go with it/.exec(line)?.[1])
+        .sort(),
+    ).toEqual(['guest', 'kept', 'w']);
   });
 
   test("a namespace that holds another instance's record stays", async () => {

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type ApiError, isApiError, type KubeObject } from '../client/index.ts';
+import { type ApiError, describeRef, isApiError, type KubeObject } from '../client/index.ts';
 import { holdsData, runsToCompletion } from '../desired/kinds.ts';
+import { refusesPruning } from '../desired/lifecycle.ts';
 import { withoutServerFields } from '../desired/normalize.ts';
 import type { Target } from '../desired/targets.ts';
+import { KubeError } from '../error.ts';
 import { fingerprintOf, guardedFields, installedPart } from '../fields/managers.ts';
 import { withValue } from '../fields/path.ts';
 import { readinessOf } from '../readiness/index.ts';
@@ -23,13 +25,25 @@ const mostAttempts = 10;
 export function entryFor(target: Target, live: KubeObject): InventoryEntry {
   const { ref, step, hash, lifecycle, left } = target;
   const mayBeAbsent = lifecycle.vanishes || lifecycle.onlyOn !== undefined || undefined;
-  return { ...ref, uid: live.metadata.uid, step, hash, fields: fingerprintOf(live, left), mayBeAbsent };
+  return {
+    ...ref,
+    uid: live.metadata.uid,
+    step,
+    hash,
+    fields: fingerprintOf(live, left),
+    mayBeAbsent,
+    keep: keeps(target),
+  };
+}
+
+function keeps({ lifecycle }: Target): true | undefined {
+  return !lifecycle.prune || undefined;
 }
 
 /** Decides what to do with one desired object. Where that is in doubt, the server's dry run settles it. */
 export async function decide(situation: Situation, target: Target): Decision {
   const recorded = situation.inventory.get(target.id);
-  const entry = recorded && { ...recorded, step: target.step, retained: undefined };
+  const entry = recorded && { ...recorded, step: target.step, keep: keeps(target), retained: undefined };
   const base: TargetChange = { action: 'none', ref: target.ref, target, entry };
   if (!situation.takesPart(target)) return { ...base, dormant: true };
 
@@ -190,6 +204,17 @@ async function replacement(
   const { lifecycle } = target;
   const forced =
     !why.immutableFields || force || lifecycle.force || (lifecycle.deleteAfterSuccess && runsToCompletion(live));
+  // The object's own options may ask for both. A flag that covers the whole run may not overrule it.
+  const byFlag = force && !(lifecycle.force || lifecycle.rerun || lifecycle.deleteAfterSuccess);
+  if (byFlag && (!lifecycle.prune || refusesPruning(live))) {
+    throw new KubeError(
+      'data-loss',
+      `${describeRef(target.ref)} would be replaced, but is marked skeg.dev/prune: "false".`,
+      {
+        hint: 'If it may be deleted and recreated, give it the annotation skeg.dev/force: "true".',
+      },
+    );
+  }
   const needs = !forced ? 'force' : holdsData(live) && !allowDataLoss ? 'allowDataLoss' : undefined;
   const before = withoutServerFields(installedPart(live));
   const after = await previewSuccessor(situation.client, create.after, situation.signal);

@@ -5,6 +5,7 @@ import { withoutServerFields } from '../desired/normalize.ts';
 import { fingerprintOf } from '../fields/managers.ts';
 import { belongsTo, type Instance, type InventoryEntry, ownerOf, selectorFor, storageLabels } from '../record/index.ts';
 import { recordRef, secretType } from '../record/secrets.ts';
+import { findApplied } from './applied.ts';
 import { concurrently } from './concurrently.ts';
 import { describeOwner } from './ownership.ts';
 import type { Removal } from './plan.ts';
@@ -17,12 +18,14 @@ interface Options {
   readonly signal?: AbortSignal | undefined;
 }
 
+const marked = 'it is marked skeg.dev/prune: "false"';
+
 /** Why an object in the inventory is no longer the instance's to delete, if it is not. */
 export function whyNotDeletable(live: KubeObject, instance: Instance, uid: string | undefined): string | undefined {
   if (ownerOf(live) && !belongsTo(live, instance, uid)) return `it now belongs to ${describeOwner(live)}`;
   if (uid !== undefined && uid !== live.metadata.uid) return 'someone else has recreated it';
   if (!belongsTo(live, instance, uid)) return 'Skeg did not create it';
-  return refusesPruning(live) ? 'it is marked skeg.dev/prune: "false"' : undefined;
+  return refusesPruning(live) ? marked : undefined;
 }
 
 /** An entry as a plain ref. */
@@ -45,7 +48,7 @@ export async function planRemovals(
       if (!live) return { action: 'none', ref: refIn(entry), entry };
       const found = { uid: live.metadata.uid, fields: fingerprintOf(live, [['spec', 'replicas']]) };
       const base = { action: 'none', ref: refOf(live), entry, found } as const;
-      const keptBecause = whyNotDeletable(live, instance, entry.uid);
+      const keptBecause = whyNotDeletable(live, instance, entry.uid) ?? (entry.keep ? marked : undefined);
       if (keptBecause) return { ...base, keptBecause };
       if (holdsData(live) && !allowDataLoss && !live.metadata.deletionTimestamp) {
         return { ...base, retained: true, keptBecause: 'it holds data, and only --allow-data-loss deletes it' };
@@ -60,11 +63,27 @@ export async function planRemovals(
     const inside = (other: ObjectRef): boolean =>
       isCrd(ref) ? groupKindOf(other) === kindDefinedBy(before) : other.namespace === ref.name;
     const dependant =
-      left.find(inside) ?? (isNamespace(ref) ? await otherRecord(client, instance, ref.name, signal) : undefined);
+      left.find(inside) ??
+      (isNamespace(ref) ? await otherRecord(client, instance, ref.name, signal) : undefined) ??
+      (await protectedWithin(client, instance, before, signal));
     if (!dependant) return removal;
     const keptBecause = `${describeRef(dependant)} would go with it`;
     return { ...removal, action: 'none', before: undefined, retained: true, keptBecause };
   });
+}
+
+/** An object in a Namespace, or of a CRD's kind, that is another instance's or that an earlier run was told to keep. */
+async function protectedWithin(
+  client: KubeClient,
+  instance: Instance,
+  container: KubeObject,
+  signal: AbortSignal | undefined,
+): Promise<ObjectRef | undefined> {
+  const scope = isCrd(container) ? { groupKind: kindDefinedBy(container) } : { namespace: container.metadata.name };
+  const found = (await findApplied(client, { ...scope, home: instance.namespace, signal })).find(
+    (object) => !object.metadata.deletionTimestamp && (!belongsTo(object, instance) || refusesPruning(object)),
+  );
+  return found && refOf(found);
 }
 
 async function otherRecord(

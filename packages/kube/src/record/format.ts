@@ -65,6 +65,7 @@ export const recordSchema: z.ZodMiniType<RecordDocument> = z.object({
       fields: maybeText,
       mayBeAbsent: maybe,
       unfinished: maybe,
+      keep: maybe,
       retained: maybe,
     }),
   ),

@@ -1,7 +1,7 @@
 import type { KubeObject } from '../client/index.ts';
 import type { Instance } from './record.ts';
 
-const instanceLabel = 'skeg.dev/instance';
+export const instanceLabel = 'skeg.dev/instance';
 const namespaceLabel = 'skeg.dev/namespace';
 
 type Labels = Readonly<Record<string, string>>;

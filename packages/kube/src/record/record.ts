@@ -69,6 +69,8 @@ export interface InventoryEntry extends ObjectRef {
   readonly mayBeAbsent?: boolean | undefined;
   /** It may be absent, but was not seen to succeed. */
   readonly unfinished?: boolean | undefined;
+  /** Its source forbids pruning. An object that is never updated would not carry that itself. */
+  readonly keep?: boolean | undefined;
   /** It has left the source, and is kept for its data or for an older revision. */
   readonly retained?: boolean | undefined;
 }
