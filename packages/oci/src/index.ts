@@ -1,11 +1,12 @@
 export { packArchive } from './archive/pack.ts';
 export type { ArchiveFile, FileInput } from './archive/paths.ts';
+export { hasSecretName, holdsPrivateKey } from './archive/secrets.ts';
 export { type LeftReason, type Selection, type SelectOptions, selectFiles } from './archive/select.ts';
 export { unpackArchive } from './archive/unpack.ts';
 export { type WriteOptions, writeDirectory } from './archive/write-directory.ts';
 export { type Contents, type DependencyUse, fetchContents, type ImageUse } from './artifact/contents.ts';
 export { fetchFiles, packDirectory } from './artifact/directory.ts';
-export { gitAnnotations } from './artifact/git.ts';
+export { gitAnnotations, uncommittedFiles } from './artifact/git.ts';
 export { artifactTypes, expectArtifact } from './artifact/kinds.ts';
 export { type ArtifactInput, type ArtifactPart, type Packed, packArtifact, pushArtifact } from './artifact/pack.ts';
 export {

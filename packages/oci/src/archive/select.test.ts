@@ -40,6 +40,39 @@ test('.skegignore works as .gitignore does, however it was saved, and takes its 
   }
 });
 
+test("a git repository's ignore files count in its subdirectories, but not in one that they ignore", async () => {
+  const outer = directoryWith({ '.gitignore': 'kept' });
+  const repository = join(outer, 'repository');
+  writeFiles(repository, {
+    ...empty('.git/HEAD', 'out/secrets.yaml', 'node_modules/a/secrets.yaml'),
+    ...empty(...['kept', 'secrets.yaml', 'a/local', 'b.log', 'dist/c', 'dist/d.log'].map((path) => `apps/web/${path}`)),
+    '.gitignore': 'secrets.yaml\n/apps/web/a/local\n/kept\n/out\ndist/',
+    'apps/.skegignore': '*.log',
+    'apps/web/.skegignore': '!b.log\n!dist/',
+  });
+  expect(await chosen(join(repository, 'apps/web'))).toEqual(['b.log', 'dist/c', 'kept']);
+  expect(await chosen(join(repository, 'out'))).toEqual(['secrets.yaml']);
+  expect(await chosen(join(repository, 'node_modules/a'))).toEqual(['secrets.yaml']);
+  writeFiles(outer, empty('plain/kept'));
+  expect(await chosen(join(outer, 'plain'))).toEqual(['kept']);
+});
+
+test('copies of secret files, and keys in base64 or for age, stay out too', async () => {
+  const { privateKey, publicKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
+  const pem = String(privateKey.export({ type: 'pkcs8', format: 'pem' }));
+  const certificate = `ca.crt: ${btoa(String(publicKey.export({ type: 'spki', format: 'pem' })))}\n`;
+  const directory = directoryWith({
+    ...empty('.env~', '#.env#', '..env.swp', 'prod.env.bak', 'cosign.key.old', 'prod.kubeconfig', 'a.tfstate.backup'),
+    ...empty('kubeconfig.ts', 'app.env.ts', 'notes.old'),
+    'tls.yaml': `${certificate}tls.key: ${btoa(pem)}`,
+    'ca.yaml': certificate,
+    'deep.yaml': pem.replace(/^/gm, ' '.repeat(48)),
+    'wide.txt': Buffer.from(`\ufeff${pem}`, 'utf16le').swap16(),
+    'keys.txt': `AGE-SECRET-KEY-1${'Q'.repeat(58)}`,
+  });
+  expect(await chosen(directory)).toEqual(['app.env.ts', 'ca.yaml', 'kubeconfig.ts', 'notes.old']);
+});
+
 test.each(['..', 'absent', '.'])('a link to %s is refused until it is ignored', async (target) => {
   const directory = directoryWith(empty('a'));
   symlinkSync(target, join(directory, 'link'));

@@ -1,9 +1,10 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, sep } from 'node:path';
-import ignore, { type Ignore } from 'ignore';
 import { defaultMaxBytes, mostEntries, tooLarge, tooMany, type UnpackOptions } from '../content/limits.ts';
 import { ifMissing, OciError } from '../error.ts';
+import { type IgnoreRules, isIgnored, rulesAbove, rulesBelow, withRulesIn } from './ignore-rules.ts';
 import { type ArchiveFile, byPath } from './paths.ts';
+import { hasSecretName, holdsPrivateKey } from './secrets.ts';
 
 /** Why something is not published. */
 export type LeftReason = 'ignored' | 'secret' | 'not-source';
@@ -19,25 +20,11 @@ export interface SelectOptions extends UnpackOptions {
   readonly only?: readonly string[] | undefined;
 }
 
-interface Rules {
-  /** The directory that they were found in, with a final `/`. */
-  readonly base: string;
-  readonly patterns: Ignore;
-}
-
 const notSource = /^(node_modules|\.git|\.hg|\.svn|\.DS_Store|Thumbs\.db)$/i;
-const secretNames = [
-  /^\.env(rc|[._-].*)?$|\.env$/i,
-  /\.(key|p12|pfx|jks|keystore|ppk|agekey)$/i,
-  /^id_(rsa|dsa|ecdsa|ed25519)(_sk)?$/i,
-  /^(\.npmrc|\.netrc|\.git-credentials|\.ssh|\.aws|\.kube|\.docker|\.gnupg|kubeconfig)$/i,
-];
-// The body must follow, so that code and documents that merely mention the header are kept.
-const privateKey = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY( BLOCK)?-----[^-]{0,40}?([A-Za-z0-9+/]{40}|Proc-Type)/;
 
 /**
- * Chooses the files of a directory to publish. A directory's `.skegignore`, or else its `.gitignore`, leaves files out.
- * Nothing brings back `.env` files, private keys or `node_modules`.
+ * Chooses the files of a directory to publish. A directory's `.skegignore`, or else its `.gitignore`, leaves files out,
+ * as do those above it in its git repository. Nothing brings back `.env` files, private keys or `node_modules`.
  */
 export async function selectFiles(directory: string, options: SelectOptions = {}): Promise<Selection> {
   const { maxBytes = defaultMaxBytes, only, signal } = options;
@@ -48,16 +35,17 @@ export async function selectFiles(directory: string, options: SelectOptions = {}
   const { files, left }: Selection = { files: [], left: [] };
   let total = 0;
 
-  async function walk(base: string, inherited: readonly Rules[], ancestors: readonly string[]): Promise<void> {
-    const rules = [...inherited, ...(await rulesIn(root, base))];
+  async function walk(base: string, inherited: IgnoreRules, ancestors: readonly string[]): Promise<void> {
+    const rules = await withRulesIn(join(root, base), inherited);
     for (const entry of await readdir(join(root, base), { withFileTypes: true })) {
       signal?.throwIfAborted();
       if (only && !only.some((path) => overlap(`${path}/`, `${base}${entry.name}/`))) continue;
       const place = join(root, base, entry.name);
       const found = await stat(place).catch(() => undefined);
-      const path = `${base}${entry.name}${found?.isDirectory() ? '/' : ''}`;
+      const name = `${entry.name}${found?.isDirectory() ? '/' : ''}`;
+      const path = base + name;
       const leave = (reason: LeftReason) => left.push({ path, reason });
-      const reason = reasonByName(entry.name) ?? (isIgnored(path, rules) ? 'ignored' : undefined);
+      const reason = reasonByName(entry.name) ?? (isIgnored(name, rules) ? 'ignored' : undefined);
       if (reason) {
         leave(reason);
         continue;
@@ -71,7 +59,7 @@ export async function selectFiles(directory: string, options: SelectOptions = {}
       }
       const targetReason = inside.split(sep).map(reasonByName).find(Boolean);
       if (targetReason) leave(targetReason);
-      else if (found.isDirectory()) await walk(path, rules, [...ancestors, real]);
+      else if (found.isDirectory()) await walk(path, rulesBelow(entry.name, rules), [...ancestors, real]);
       else if (!found.isFile()) leave('not-source');
       else {
         total += found.size;
@@ -85,7 +73,7 @@ export async function selectFiles(directory: string, options: SelectOptions = {}
     }
   }
 
-  await walk('', [], [root]);
+  await walk('', await rulesAbove(root), [root]);
   return { files: files.sort(byPath), left: left.sort(byPath) };
 }
 
@@ -96,30 +84,5 @@ function overlap(a: string, b: string): boolean {
 
 function reasonByName(name: string): LeftReason | undefined {
   if (notSource.test(name)) return 'not-source';
-  return secretNames.some((pattern) => pattern.test(name)) ? 'secret' : undefined;
-}
-
-function holdsPrivateKey(data: Buffer): boolean {
-  return (data[0] === 0xff || data.includes('PRIVATE KEY')) && privateKey.test(textOf(data));
-}
-
-function textOf(data: Buffer): string {
-  const marks: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
-  return new TextDecoder(marks[data.toString('hex', 0, 2)]).decode(data);
-}
-
-async function rulesIn(root: string, base: string): Promise<Rules[]> {
-  for (const name of ['.skegignore', '.gitignore']) {
-    const data = await readFile(join(root, base, name)).catch(ifMissing);
-    if (data) return [{ base, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(textOf(data)) }];
-  }
-  return [];
-}
-
-/** As in git, the rules nearest to a file have the last word. */
-function isIgnored(path: string, rules: readonly Rules[]): boolean {
-  return rules.reduce((before, { base, patterns }) => {
-    const { ignored, unignored } = patterns.test(path.slice(base.length));
-    return ignored || (before && !unignored);
-  }, false);
+  return hasSecretName(name) ? 'secret' : undefined;
 }

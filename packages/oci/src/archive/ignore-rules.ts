@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import { ifMissing } from '../error.ts';
+import { textOf } from './text.ts';
+
+/** The ignore files that count in one directory, the nearest last. `way` leads from each file's directory to it. */
+export type IgnoreRules = readonly { readonly way: string; readonly patterns: Ignore }[];
+
+const noPatterns = (): Ignore => ignore({ ignorecase: false, allowRelativePaths: true });
+
+/** Adds a directory's `.skegignore`, or else its `.gitignore`, to the rules that it inherits. */
+export async function withRulesIn(directory: string, inherited: IgnoreRules): Promise<IgnoreRules> {
+  for (const name of ['.skegignore', '.gitignore']) {
+    const data = await readFile(join(directory, name)).catch(ifMissing);
+    if (data) return [...inherited, { way: '', patterns: noPatterns().add(textOf(data)) }];
+  }
+  return inherited;
+}
+
+/** As in git, the rules nearest to a file have the last word. A directory's name ends in `/`. */
+export function isIgnored(name: string, rules: IgnoreRules): boolean {
+  return rules.reduce((before, { way, patterns }) => {
+    const { ignored, unignored } = patterns.test(way + name);
+    return ignored || (before && !unignored);
+  }, false);
+}
+
+/** What a subdirectory inherits. If a nearer file has brought it back, the pattern that left it out no longer counts. */
+export function rulesBelow(name: string, rules: IgnoreRules): IgnoreRules {
+  return rules.map(({ way: above, patterns }) => {
+    const way = `${above}${name}/`;
+    if (!patterns.ignores(way)) return { way, patterns };
+    const exception = `!/${way.replace(/[\\*?[\]]/g, '\\$&')}`;
+    return { way, patterns: noPatterns().add(patterns).add(exception) };
+  });
+}
+
+/**
+ * What a directory inherits from those above it in its git repository. One that is ignored as a whole, such as a
+ * build's output, is no part of the repository and inherits nothing.
+ */
+export async function rulesAbove(directory: string): Promise<IgnoreRules> {
+  const names: string[] = [];
+  let place = directory;
+  for (; !existsSync(join(place, '.git')); place = dirname(place)) {
+    if (dirname(place) === place || basename(place) === 'node_modules') return [];
+    names.unshift(basename(place));
+  }
+  let rules: IgnoreRules = [];
+  for (const name of names) {
+    rules = await withRulesIn(place, rules);
+    if (isIgnored(`${name}/`, rules)) return [];
+    rules = rulesBelow(name, rules);
+    place = join(place, name);
+  }
+  return rules;
+}
