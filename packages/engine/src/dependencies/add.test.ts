@@ -5,6 +5,7 @@ import { relocate } from '@skeg/oci/relocation';
 import { expect, test } from 'vitest';
 import { failure, pushImage, repositoryAt } from '#support/artifacts.ts';
 import { directoryWith, writeFiles } from '#support/files.ts';
+import { keyFiles } from '#support/published.ts';
 import { startRegistry } from '#support/registry.ts';
 import { addDependencies, publishedDependencies, restoreDependencies } from './index.ts';
 
@@ -116,6 +117,21 @@ test('a fresh clone is restored by runs side by side, and an edited library is p
     later: [1],
     libraries: { base: { version: '1.0.0' } },
   });
+});
+
+test('a policy also holds for the libraries that were installed without it', async () => {
+  const project = clone();
+  await restoreDependencies(project, shared);
+  const under = (rule: object) => {
+    const text = JSON.stringify({ apiVersion: 'skeg.dev/v1alpha1', kind: 'TrustPolicy', spec: { rules: [rule] } });
+    const policy = join(directoryWith({ 'trust.yaml': text }), 'trust.yaml');
+    return restoreDependencies(project, { ...shared, trust: { env, policy } });
+  };
+  expect(await failure(under({ repository: '*', keys: [keyFiles().pem] }))).toMatchObject({ code: 'unsigned' });
+  expect(await failure(under({ repository: 'registry.example/*', unsigned: true }))).toMatchObject({
+    code: 'unlisted-repository',
+  });
+  await under({ repository: '*', unsigned: true });
 });
 
 test('a lock that is stale, newer or in conflict is refused', async () => {

@@ -1,4 +1,6 @@
 import { resolve } from 'node:path';
+import { parseReference } from '@skeg/oci';
+import { needsSignature } from '../trust/index.ts';
 import { checkFree, linkLibraries } from './links.ts';
 import { type Libraries, lockedProject } from './lock.ts';
 import { type FetchOptions, Registries } from './registries.ts';
@@ -7,7 +9,12 @@ import { fillStore, type Inventory, pruneBeside, storeFor } from './store.ts';
 /** Installs exactly what skeg.lock pins, unless it is there already. It changes neither the lock nor package.json. */
 export async function restoreDependencies(directory: string, options: FetchOptions = {}): Promise<void> {
   const { declared, libraries } = await lockedProject(directory);
-  await install(resolve(directory), Object.keys(declared), libraries, new Registries(options));
+  const registries = new Registries(options);
+  // What is installed may have come under another policy, or none.
+  for (const library of Object.values(libraries)) {
+    if (await needsSignature(parseReference(library.source), options.trust)) await registries.trusted(library);
+  }
+  await install(resolve(directory), Object.keys(declared), libraries, registries);
 }
 
 /** Puts libraries in a project's node_modules. `record` runs when all are fetched and before any becomes visible. */

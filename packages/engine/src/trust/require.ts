@@ -30,7 +30,7 @@ export async function requireTrust(
   trust: Trust = {},
 ): Promise<Verified[]> {
   const { env = process.env, signal } = trust;
-  const policy = await policyNeeds(reference, trust.policy ?? defaultPolicy(env), env);
+  const policy = await policyNeeds(reference, trust);
   const needs = [trust, policy].filter(asksForSignature);
   if (needs.length === 0) return [];
 
@@ -55,6 +55,11 @@ export async function requireTrust(
   return signatures;
 }
 
+/** Whether `requireTrust` would ask for a signature in a repository. It asks no registry, and refuses as that does. */
+export async function needsSignature(reference: Reference, trust: Trust = {}): Promise<boolean> {
+  return [trust, await policyNeeds(reference, trust)].some(asksForSignature);
+}
+
 /** Whether any key or identity is named. */
 function asksForSignature({ keys = [], identities = [] }: Trust): boolean {
   return keys.length + identities.length > 0;
@@ -63,12 +68,19 @@ function asksForSignature({ keys = [], identities = [] }: Trust): boolean {
 function defaultPolicy(env: NodeJS.ProcessEnv): string | undefined {
   if (env.SKEG_TRUST_POLICY) return env.SKEG_TRUST_POLICY;
   const home = process.platform === 'win32' ? env.APPDATA : undefined;
-  const file = join(env.XDG_CONFIG_HOME || home || join(homedir(), '.config'), 'skeg', 'trust.yaml');
+  const directory = join(env.XDG_CONFIG_HOME || home || join(homedir(), '.config'), 'skeg');
   // A link that leads nowhere counts as there, so that it fails and does not quietly turn the policy off.
-  return lstatSync(file, { throwIfNoEntry: false }) && file;
+  const found = ['trust.yaml', 'trust.yml']
+    .map((name) => join(directory, name))
+    .filter((file) => lstatSync(file, { throwIfNoEntry: false }));
+  if (found.length < 2) return found[0];
+  throw new TrustError('invalid-trust-policy', `${directory} has both trust.yaml and trust.yml.`, {
+    hint: 'Keep one.',
+  });
 }
 
-async function policyNeeds(reference: Reference, file: string | undefined, env: NodeJS.ProcessEnv): Promise<Trust> {
+async function policyNeeds(reference: Reference, { policy: given, env = process.env }: Trust): Promise<Trust> {
+  const file = given ?? defaultPolicy(env);
   if (file === undefined) return {};
   const { parseTrustPolicy, ruleFor } = await import('./policy.ts');
   const policy = parseTrustPolicy(await readMaterial(file, env));

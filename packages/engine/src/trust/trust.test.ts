@@ -70,6 +70,10 @@ test("the user's policy applies unasked, however it was saved, and a missing one
   });
   expect(await outcomeOf(`${host}/platform/unsigned`, { env: { XDG_CONFIG_HOME: config } })).toBe('unsigned');
   expect(await outcomeOf(`${host}/platform/signed`, { env: { XDG_CONFIG_HOME: config } })).toBe('ran');
+  const misspelt = {
+    env: { XDG_CONFIG_HOME: directoryWith({ 'skeg/trust.yml': policyText([{ repository: '*', keys: [team.pem] }]) }) },
+  };
+  expect(await outcomeOf(`${host}/platform/unsigned`, misspelt)).toBe('unsigned');
   const env = { SKEG_TRUST_POLICY: join(config, 'missing.yaml') };
   expect(await outcomeOf(`${host}/platform/signed`, { env })).toBe('unreadable');
 });
