@@ -63,6 +63,7 @@ const remove: Command = command({
     if (!options['dry-run'])
       return log(`${instance.namespace}/${instance.name} is deleted: ${tally(removals, 'deleted')}.`);
     if (options.output === 'text') print(deleted.map((ref) => `delete ${printable(describeRef(ref))}\n`).join(''));
+    for (const { ref, note } of removals) if (note) warn(printable(`${describeRef(ref)}: ${note}.`));
     for (const object of kept) warn(keptLine(object));
     log(`${instance.namespace}/${instance.name}: ${tally(removals, 'to delete')}.`);
   },

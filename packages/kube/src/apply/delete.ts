@@ -1,5 +1,5 @@
-import { isApiError, type KubeClient, type ObjectRef } from '../client/index.ts';
-import { isNamespace } from '../desired/kinds.ts';
+import { identityOf, isApiError, type KubeClient, listAt, type ObjectRef } from '../client/index.ts';
+import { holdsData, isNamespace, isVolume } from '../desired/kinds.ts';
 import { Lock } from '../lock/lock.ts';
 import { readUnlocked } from '../lock/wait.ts';
 import type { Removal } from '../plan/plan.ts';
@@ -56,10 +56,25 @@ async function removalsFor(
   record: InstanceRecord | undefined,
   options: RunOptions,
 ): Promise<Removal[]> {
-  if (record) return removalsOf(client, instance, record.inventory, { ...options, staying: [] });
+  if (record) {
+    return notingLostKeys(record, await removalsOf(client, instance, record.inventory, { ...options, staying: [] }));
+  }
   const leftovers = options.allowDataLoss ? await planLeftovers(client, instance, options.signal) : [];
   if (leftovers.length === 0) throw notInstalled(instance);
   return leftovers;
+}
+
+/** Data that stays may be of no use without a password or key that only Skeg has known. */
+function notingLostKeys({ generated }: InstanceRecord, removals: Removal[]): Removal[] {
+  const leavesData = removals.some(({ ref, before, keptBecause }) =>
+    before
+      ? listAt(before, 'spec', 'volumeClaimTemplates').length > 0 && !holdsData(before)
+      : keptBecause && isVolume(ref),
+  );
+  const note = 'its generated keys go for good, and the volumes that stay may need them';
+  return removals.map((removal) =>
+    leavesData && removal.action === 'prune' && identityOf(removal.ref) in generated ? { ...removal, note } : removal,
+  );
 }
 
 /** What becomes of these entries if they leave the instance. */

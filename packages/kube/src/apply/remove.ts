@@ -41,13 +41,13 @@ export async function prune(
       step.map(({ ref }) => ({ ref, whole: 'no' })),
       signal,
     );
-    const deleted = await concurrently(step, async ({ ref, found }) => {
+    const deleted = await concurrently(step, async ({ ref, found, note }) => {
       const live = survey.listed(ref) ?? (await survey.fetch(ref));
       const reason = live && whyNotDeletable(live, instance, found?.uid);
       if (reason) run.emit({ type: 'kept', ref, reason });
       if (!live || reason) return [];
       if (!live.metadata.deletionTimestamp) await deleteObject(run, ref, found?.uid, run.waits);
-      run.emit({ type: 'written', action: 'prune', ref });
+      run.emit({ type: 'written', action: 'prune', ref, note });
       return [{ ...ref, uid: found?.uid }];
     });
     if (run.waits) await run.waiting((options) => waitUntilGone(client, deleted.flat(), options));
