@@ -1,6 +1,6 @@
 import { fieldAt, type KubeObject, textAt } from '@skeg/kube/client';
 import { readRecord } from '@skeg/kube/record';
-import { expect } from 'vitest';
+import { afterAll, expect } from 'vitest';
 import type { Outcome, Running } from '#support/cli.ts';
 import { client, startSkeg, unique } from '#support/cluster.ts';
 import { type Interceptor, startProxy } from './proxy.ts';
@@ -28,6 +28,12 @@ const kinds = {
   ClusterRole: 'rbac.authorization.k8s.io/v1',
 };
 
+// They do not go with the namespace.
+const roles: string[] = [];
+afterAll(async () => {
+  await Promise.all(roles.map((name) => client.delete({ apiVersion: kinds.ClusterRole, kind: 'ClusterRole', name })));
+});
+
 /**
  * An instance with one of each thing that makes a run hard to resume. From version 1 to 2, an object is created, one
  * updated, one pruned and a staged Job replaced. One object is cluster-scoped, and a generated password must be kept.
@@ -38,6 +44,7 @@ export class App {
 
   constructor(namespace: string) {
     this.namespace = namespace;
+    roles.push(this.name);
   }
 
   async start(step: Step, { flags = [], intercept, user, fate = 'ready' }: StartOptions = {}): Promise<Running> {

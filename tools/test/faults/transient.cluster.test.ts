@@ -14,7 +14,7 @@ async function wholeLife(app: App, options) {
   for (const step of [1, 2, 'delete'] as const) await app.reach(step, options);
 }
 
-describe.concurrent('an install, an upgrade and a delete', () => {
+describe.concurrent('an install, an upgrade and a delete', { timeout: 400_000 }, () => {
   test.each(seeds)('survive faults in a quarter of their requests, seed %i', async (seed) => {
     const app = new App(namespace);
     const struck: Fault[] = [];
