@@ -1,9 +1,10 @@
 import type { Manifest } from '@skeg/core';
 import type { Path, Place } from '@skeg/core/errors';
 import { isMap } from '@skeg/core/protocol';
-import { type Input, parseDocuments } from '../documents/index.ts';
+import type { Input } from '../documents/index.ts';
 import type { ParseOptions } from '../documents/parse.ts';
 import { defaultLimits, overLimit } from '../limits/index.ts';
+import { parseQuickly } from '../quick-yaml/index.ts';
 import { checkObjects } from './check.ts';
 
 /** Objects, and where each was written, by index. */
@@ -26,14 +27,27 @@ export function manifestsIn(
   const origins: Place[] = [];
   for (const input of inputs) {
     if ((input.text.match(/^kind:/gm)?.length ?? 0) > limits.objects) throw overLimit(input.file, 'objects', limits);
-    for (const { data, placeOf } of parseDocuments(input, { limits, repeatedKeys })) {
+    for (const { data, placeOf } of parseQuickly(input, { limits, repeatedKeys })) {
       for (const [object, path] of itemsOf(data, [])) {
         found.push(object);
-        origins.push(placeOf(path));
+        origins.push(lazyPlace(input.file, () => placeOf(path)));
       }
     }
   }
   return { objects: checkObjects(found, origins, { limits, namespace }), origins };
+}
+
+/** Finding a line takes the slower parser, and is needed only for a message. */
+function lazyPlace(file: string, find: () => Place): Place {
+  return {
+    file,
+    get line() {
+      return find().line;
+    },
+    get column() {
+      return find().column;
+    },
+  };
 }
 
 function itemsOf(data: unknown, path: Path): [unknown, Path][] {

@@ -22,14 +22,14 @@ const suspectKeys = new Set(['<<', '__proto__', 'null', '[object Object]', '']);
  * As `parseDocuments`, and several times as fast on plain YAML, as it keeps no syntax tree. Errors, anchors and
  * anything else unusual go to `parseDocuments`, and so does the first question about a place.
  */
-export function parseQuickly(input: Input, { limits = defaultLimits }: Pick<ParseOptions, 'limits'> = {}): Document[] {
-  const plain = loadPlain(input.text, limits.depth);
-  if (!plain) return parseDocuments(input, { limits });
+export function parseQuickly(input: Input, options: Omit<ParseOptions, 'textKeys'> = {}): Document[] {
+  const plain = loadPlain(input.text, (options.limits ?? defaultLimits).depth);
+  if (!plain) return parseDocuments(input, options);
   let placed: Document[] | undefined;
   return plain.map((data, index) => ({
     data,
     placeOf(path, part) {
-      placed ??= parseDocuments(input, { limits });
+      placed ??= parseDocuments(input, options);
       return placed[index]?.placeOf(path, part) ?? { file: input.file };
     },
   }));

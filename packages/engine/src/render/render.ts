@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import { compileModule, findProject } from '../compile/index.ts';
 import { isUrl } from '../documents/input.ts';
 import { isChart, kustomizationAt } from './foreign.ts';
-import { renderManifests } from './manifests.ts';
 import { renderCompiled } from './module.ts';
 import type { Rendering } from './rendering.ts';
 import { checkRequest, type RenderRequest, refuseRegistrySettings } from './request.ts';
@@ -22,5 +21,5 @@ export async function render(request: RenderRequest): Promise<Rendering> {
   }
   const kustomization = kustomizationAt(source);
   if (kustomization) return (await import('../kustomize/index.ts')).renderKustomization(kustomization, request);
-  return renderManifests(request);
+  return (await import('./manifests.ts')).renderManifests(request);
 }
