@@ -13,6 +13,10 @@ export async function bundle(entryPoints: Record<string, string>, outdir: string
     alias: { prettier: fileURLToPath(new URL('./no-prettier.ts', import.meta.url)) },
     bundle: true,
     splitting: true,
+    // Less to read at each start. Names stay, for the stacks that SKEG_DEBUG prints.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 400,
     format: 'esm',
     platform: 'node',
     target: 'node20.19',

@@ -59,7 +59,9 @@ export function run(file: string, args: readonly string[], options?: RunOptions)
 
 /** Starts the built CLI. */
 export function startSkeg(args: readonly string[], options?: RunOptions): Running {
-  return start(process.execPath, [cliPath, ...args], options);
+  // Tests reach only servers of their own, and reading a bundle of certificates doubles the time that Node takes to start.
+  const env = { NODE_EXTRA_CA_CERTS: undefined, ...options?.env };
+  return start(process.execPath, [cliPath, ...args], { ...options, env });
 }
 
 /** Runs the built CLI to its end. */
