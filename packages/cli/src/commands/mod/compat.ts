@@ -1,5 +1,6 @@
 import { compareModules } from '@skeg/codegen/compat';
 import { compileModule } from '@skeg/engine/compile';
+import { refuseRegistrySettings } from '@skeg/engine/render';
 import { readLayers } from '@skeg/engine/values';
 import { type Command, command } from '../../frame/command.ts';
 import { formatOption } from '../../options/format.ts';
@@ -37,11 +38,14 @@ const compat: Command = command({
   errorExitCode: 2,
   async run({ args, options, signal }) {
     const settings = { limits: limitsFrom(options), signal };
+    const access = { registry: registrySettings(options, signal), trust: trustSettings(options, signal) };
+    if (![args.old, args.new].some((source) => source.startsWith('oci://'))) refuseRegistrySettings(access);
+    // --verify is for the published version, and not for a directory's libraries.
+    const local = { ...settings, ...access, trust: { ...access.trust, keys: [], identities: [] } };
     const layers = await readLayers({ files: options.values, sets: options.set }, settings);
     const load = async (source: string) => {
-      if (!source.startsWith('oci://')) return compileModule(source, settings);
+      if (!source.startsWith('oci://')) return compileModule(source, local);
       const { openPublished } = await import('@skeg/engine/publish');
-      const access = { registry: registrySettings(options, signal), trust: trustSettings(options, signal) };
       const published = await openPublished(source, { ...settings, ...access });
       for (const warning of published.warnings) warn(warning);
       return published.compiled();

@@ -51,3 +51,12 @@ test('CRDs come from an artifact, and a refresh fetches them again', async () =>
   expect(await skeg(['mod', 'vendor', cwd])).toMatchObject({ code: 0 });
   expect(readFileSync(join(cwd, construct), 'utf8')).toContain('size?: number | null;');
 });
+
+test.each([[['vendor', 'crd', '-f', 'crds.yaml']], [['compat', '.', '.']]])(
+  'mod %j refuses a --verify that would check nothing',
+  async (args) => {
+    const outcome = await skeg(['mod', ...args, '--verify', 'cosign.pub'], { cwd: directoryWith() });
+    expect(outcome.code).not.toBe(0);
+    expect(outcome.stderr).toContain('--verify is for a source in a registry');
+  },
+);
