@@ -1,6 +1,6 @@
 import type { Path } from '@skeg/core/errors';
 import type { Reference } from '@skeg/oci';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseDocuments } from '../documents/index.ts';
 import { TrustError } from './error.ts';
 

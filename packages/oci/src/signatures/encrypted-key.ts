@@ -1,6 +1,6 @@
 import { scrypt } from 'node:crypto';
 import { secretbox } from '@noble/ciphers/salsa';
-import { z } from 'zod';
+import * as z from 'zod';
 import { SignatureError } from './error.ts';
 import { bytes, parseJson } from './json.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Bytes, which JSON holds as base64. */
 export const bytes: z.ZodType<Buffer, string> = z.string().transform((text) => Buffer.from(text, 'base64'));

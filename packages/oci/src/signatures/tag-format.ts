@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Descriptor, type Digest, describe, fetchBytes, fetchManifest, type Store } from '../index.ts';
 import { parseJson } from './json.ts';
 import { largestSignature, type Signature } from './signature.ts';
