@@ -51,7 +51,7 @@ export function lifecycleOf(object: KubeObject, refuse: (message: string) => voi
     listIn(value).length > 0 && listIn(value).every((run) => runs.includes(run)) ? listIn(value) : undefined,
   );
   const lifecycle: Lifecycle = {
-    prune: is('prune', true),
+    prune: is('prune', !refusesPruning(object)),
     createOnly: is('create-only'),
     onlyOn,
     deleteAfterSuccess,
@@ -106,5 +106,6 @@ export function unknownAnnotations(object: KubeObject): string[] {
 
 /** Whether an object in the cluster asks not to be deleted. An operator may have added that by hand. */
 export function refusesPruning(object: KubeObject): boolean {
-  return (object.metadata.annotations?.[`${prefix}prune`] ?? 'true') !== 'true';
+  const { [`${prefix}prune`]: prune, 'helm.sh/resource-policy': policy } = object.metadata.annotations ?? {};
+  return prune === undefined ? policy === 'keep' : prune !== 'true';
 }
