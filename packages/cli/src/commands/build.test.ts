@@ -230,6 +230,16 @@ describe('manifests', () => {
     expect(names(await items({}, ['-'], { input: configMap('piped') }))).toEqual(['piped']);
   });
 
+  test('get the versioned names that an apply gives them', async () => {
+    const pod =
+      '{apiVersion: v1, kind: Pod, metadata: {name: p, namespace: default}, spec: {volumes: [{configMap: {name: a}}]}}';
+    const input = `${configMap('a')}  annotations: {skeg.dev/versioned: "true"}\n---\n${pod}`;
+    const [{ metadata }, { spec }] = await items({}, ['-'], { input });
+
+    expect([metadata.name, metadata.namespace]).toEqual([expect.stringMatching(/^a-[0-9a-f]{10}$/), undefined]);
+    expect(spec.volumes[0].configMap.name).toBe(metadata.name);
+  });
+
   test.each([
     [
       `${configMap('a')}---\n${configMap('a')}  namespace: default\n`,

@@ -1,5 +1,5 @@
 import { toYamlStream } from '@skeg/engine/documents';
-import { maskedObjects } from '@skeg/engine/render';
+import { maskedObjects, withVersionedNames } from '@skeg/engine/render';
 import { type Command, command } from '../frame/command.ts';
 import { limitOptions } from '../options/limits.ts';
 import { renderSource, sourceArguments, sourceOptions } from '../options/source.ts';
@@ -35,13 +35,14 @@ const build: Command = command({
     const rendering = await renderSource({ args, options, namespace, kubeVersion, signal });
     if (rendering.objects.length === 0) warn('the source has no objects.');
     const masked = options['mask-secrets'] || process.stdout.isTTY;
-    const objects = masked ? maskedObjects(rendering) : rendering.objects;
+    const whole = withVersionedNames(rendering.objects, namespace);
+    const objects = masked ? maskedObjects({ ...rendering, objects: whole }) : whole;
 
     const list = { apiVersion: 'v1', kind: 'List', items: objects };
     if (options.output === 'json') printJson(list);
     else if (options.output === 'cue') print((await import('@skeg/engine/cue')).toCue(list));
     else print(toYamlStream(objects));
-    if (process.stdout.isTTY && JSON.stringify(objects) !== JSON.stringify(rendering.objects)) {
+    if (process.stdout.isTTY && JSON.stringify(objects) !== JSON.stringify(whole)) {
       log('Secrets are masked on a terminal. Redirect the output to get them whole.');
     }
   },

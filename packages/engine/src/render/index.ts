@@ -5,3 +5,4 @@ export { contentDigest, renderCompiled } from './module.ts';
 export { render } from './render.ts';
 export type { Rendering, SourceInfo } from './rendering.ts';
 export { type RenderRequest, refuseRegistrySettings } from './request.ts';
+export { withVersionedNames } from './versions.ts';
