@@ -122,7 +122,7 @@ function setUp(
     const lines = checked.problems.map((problem) => `\n  ${formatProblem(problem)}`).join('');
     const error = new SkegError('invalid-values', `The values of the module "${id}" are not valid:${lines}`);
     // The fault is where the module is given its values, not in its class.
-    Error.captureStackTrace(error, moduleClass);
+    (Error as { captureStackTrace?(error: Error, above: object): void }).captureStackTrace?.(error, moduleClass);
     throw error;
   }
   const outer = scope.node.scopes.findLast(Module.isModule);

@@ -57,8 +57,9 @@ export async function vetModule(request: VetRequest): Promise<VetReport> {
         results.push({ name, objects: output.objects.length, error: faults, warning, unchecked });
       } catch (error) {
         if (!isSkegError(error)) throw error;
-        const needsValues =
-          name === 'defaults' && error.code === 'invalid-values' && error.problems?.every(isMissingValue);
+        // The values that a module passes to an inner one fail with a place in its code, and no sample can mend that.
+        const userValues = error.code === 'invalid-values' && !error.place;
+        const needsValues = name === 'defaults' && userValues && error.problems?.every(isMissingValue);
         if (needsValues && (trials.size > 1 || request.fuzz)) results.push({ name, skipped: true });
         else results.push({ name, error: [...problemsOf(error), ...(needsValues ? [{ message: sampleAdvice }] : [])] });
       }
