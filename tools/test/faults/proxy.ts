@@ -89,7 +89,8 @@ function exchangeOf(incoming: IncomingMessage, body: Buffer, outgoing: ServerRes
     async relay() {
       const answer = await send();
       outgoing.writeHead(answer.statusCode ?? 502, answer.headers).flushHeaders();
-      await pipeline(answer, outgoing);
+      // Either end may break off. The pipeline then closes the other, as a real proxy would.
+      await pipeline(answer, outgoing).catch(() => {});
     },
     async deliver() {
       const answer = await send();
