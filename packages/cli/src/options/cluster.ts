@@ -22,11 +22,6 @@ export const clusterOptions = {
   'request-timeout': { value: 'DURATION', description: 'How long the server may stay silent on one request' },
 } as const;
 
-/** `-n` for a command that needs no cluster. */
-export const namespaceOption = {
-  namespace: { short: 'n', value: 'NAME', completion: 'namespace', description: 'Namespace of the instance' },
-} as const;
-
 /** A client for the cluster that the flags choose. It prints the server's warnings, and says why a wait is long. */
 export function connectCluster(options: Options<typeof clusterOptions>, signal: AbortSignal): Promise<KubeClient> {
   const timeout = options['request-timeout'];

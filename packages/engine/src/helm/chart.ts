@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import { isMap } from '@skeg/core/protocol';
 import { digestOf, unpackArchive } from '@skeg/oci';
 import { decodeText, type Input, parseDocuments, type ReadOptions } from '../documents/index.ts';
 import { defaultLimits, overLimit } from '../limits/index.ts';
@@ -11,7 +12,6 @@ import { refuseRegistrySettings } from '../render/request.ts';
 import { ChartError } from './error.ts';
 import { helmMessage } from './messages.ts';
 import { fetchChart } from './registry.ts';
-import { isMap } from './set.ts';
 
 /** A chart that has been found and read. */
 export interface Chart {

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import type { Manifest } from '@skeg/core';
 import { isSkegError, type Problem } from '@skeg/core/errors';
+import { isMap } from '@skeg/core/protocol';
 import { defaultLimits } from '../limits/index.ts';
 import { checkObjects } from '../manifests/index.ts';
 import { withScratch } from '../programs/index.ts';
@@ -11,7 +12,7 @@ import { type Chart, chartFile, pathFor } from './chart.ts';
 import { differences, withSteadyNames } from './differences.ts';
 import { isTest, runsOn, translateHooks, type Warn } from './hooks.ts';
 import { type Output, objectsIn } from './output.ts';
-import { applySet, type ChartValues, isMap, mergeValues } from './set.ts';
+import { applySet, type ChartValues, mergeValues } from './set.ts';
 import { type TemplateRequest, templater } from './template.ts';
 import { defaultsIn, plainValues, secretsAmong } from './values.ts';
 

@@ -1,4 +1,5 @@
 import { formatPath, type Path } from '@skeg/core/errors';
+import { isMap } from '@skeg/core/protocol';
 import { ChartError } from './error.ts';
 
 /** Values on their way to Helm. An integer from `--set` is a bigint, as templates tell it from a file's float. */
@@ -6,10 +7,6 @@ export type ChartValues = Record<string, unknown>;
 
 const highestIndex = 65_536;
 const deepest = 30;
-
-export function isMap(value: unknown): value is ChartValues {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** Merges as Helm merges its `-f` files. `null` stays, for Helm to remove the chart's default. */
 export function mergeValues(under: ChartValues, over: ChartValues): ChartValues {

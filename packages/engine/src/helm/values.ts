@@ -1,7 +1,8 @@
 import type { Manifest } from '@skeg/core';
 import { type Path, SkegError } from '@skeg/core/errors';
+import { isMap } from '@skeg/core/protocol';
 import { type Input, parseDocuments } from '../documents/index.ts';
-import { type ChartValues, isMap, mergeValues } from './set.ts';
+import { type ChartValues, mergeValues } from './set.ts';
 
 /** Reads a chart's values.yaml as Helm does: its documents merge, and the last of two equal keys wins. */
 export function defaultsIn(input: Input): ChartValues {
