@@ -25,7 +25,10 @@ describe('image', () => {
   });
 
   test('needs a repository, and a tag or a digest', () => {
-    expect(check(image(), {})).toEqual(['a.repository: required, and must be a string']);
+    expect(check(image(), {})).toEqual([
+      'a.repository: required, and must be a string',
+      'a.tag: an image needs a tag or a digest',
+    ]);
     expect(check(image(), { repository: 'web' })).toEqual(['a.tag: an image needs a tag or a digest']);
     expect(check(pinned, { repository: 'web:1' })[0]).toContain('without a tag');
   });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { despiteOtherFields } from './rules.ts';
 import { type Definition, definitionOf, type Schema, wrapped } from './schema-shape.ts';
 
 const made = new WeakMap<Schema, Schema>();
@@ -23,7 +24,8 @@ function strictParts(schema: Schema, def: Definition): object | undefined {
       for (const [key, field] of Object.entries(def.shape)) {
         Object.defineProperty(shape, key, { enumerable: true, configurable: true, get: () => strict(field) });
       }
-      return { shape, catchall: def.catchall ? strict(def.catchall) : z.never() };
+      const checks = def.checks?.map(despiteOtherFields);
+      return { shape, checks, catchall: def.catchall ? strict(def.catchall) : z.never() };
     }
     case 'array':
       return { element: strict(def.element) };

@@ -67,6 +67,20 @@ describe('unknown keys', () => {
   });
 });
 
+test('a cross-field rule is reported beside a wrong type, unless it reads the wrong field', () => {
+  const schema = z
+    .object({ min: z.int(), max: z.int(), host: z.string() })
+    .refine(({ min, max }) => min <= max, { path: ['max'], error: 'low' })
+    .superRefine(
+      ({ host }, context) => void (host.endsWith('.') && context.addIssue({ code: 'custom', message: 'dot' })),
+    );
+  const [min, host] = ['min: must be a number, not a string', 'host: required, and must be a string'];
+
+  expect(check(schema, { min: 2, max: 1 })).toEqual([host, 'max: low']);
+  expect(check(schema, { min: '2', max: 1, host: 'a.' })).toEqual([min, 'dot']);
+  expect(check(z.object({ a: schema }), { a: 1 })).toEqual(['a: must be a map, not a number']);
+});
+
 describe('defaults', () => {
   test.each([
     ['a parent that is left out', port, undefined, { port: 80 }],
