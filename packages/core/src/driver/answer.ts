@@ -7,7 +7,7 @@ import { withDefaults } from '../values/defaults.ts';
 import { describeValues } from '../values/json-schema.ts';
 import { mergeLayers } from '../values/layers.ts';
 import type { ValueProblem } from '../values/problems.ts';
-import { findSecrets } from '../values/secrets.ts';
+import { findSecrets, listenForSecrets } from '../values/secrets.ts';
 import { originOf, trackOrigins } from './origins.ts';
 
 /** Serves one request inside the sandbox. `load` runs the module's code and returns its exports. */
@@ -33,9 +33,13 @@ function moduleIn({ default: candidate }: { default?: unknown }): AnyModuleClass
 
 function render(moduleClass: AnyModuleClass, request: Request & { action: 'render' }, secrets: Set<string>): Rendered {
   const { schema } = moduleClass;
+  const keep = (texts: readonly string[]): void => {
+    for (const text of texts) secrets.add(text);
+  };
+  listenForSecrets(keep);
   const note = (...forms: unknown[]) => {
     const found = findSecrets(schema, ...forms);
-    for (const text of found.texts) secrets.add(text);
+    keep(found.texts);
     return found.paths;
   };
   const givenValues = mergeLayers(schema, request.layers);

@@ -3,6 +3,7 @@ import type { Construct, IConstruct } from 'constructs';
 import type { z } from 'zod';
 import { formatProblem, SkegError } from '../errors/index.ts';
 import { checkValues } from '../values/check.ts';
+import { announceSecrets } from '../values/secrets.ts';
 import type { InputOf, ValuesArgument } from '../values/types.ts';
 import { moduleBrand } from './brand.ts';
 import { installConventions } from './conventions.ts';
@@ -117,6 +118,7 @@ function setUp(
   schema: z.ZodType,
   given: unknown,
 ): ChartProps & { values: unknown; instance: Instance } {
+  announceSecrets(schema, given);
   const checked = checkValues(schema, given);
   if (!checked.ok) {
     const lines = checked.problems.map((problem) => `\n  ${formatProblem(problem)}`).join('');
@@ -125,6 +127,7 @@ function setUp(
     (Error as { captureStackTrace?(error: Error, above: object): void }).captureStackTrace?.(error, moduleClass);
     throw error;
   }
+  announceSecrets(schema, checked.values);
   const outer = scope.node.scopes.findLast(Module.isModule);
   const chart = scope.node.scopes.findLast(Chart.isChart);
   const settings: InstanceSettings = scope.node.tryGetContext(instanceContext) ?? { name: id };

@@ -8,6 +8,18 @@ export interface Secrets {
   readonly texts: readonly string[];
 }
 
+let listener: ((texts: readonly string[]) => void) | undefined;
+
+/** Has the secrets of every module that is made from now on reported, those of inner modules too. */
+export function listenForSecrets(onSecrets: (texts: readonly string[]) => void): void {
+  listener = onSecrets;
+}
+
+/** Reports a module's secrets, if anyone listens. */
+export function announceSecrets(schema: Schema, values: unknown): void {
+  listener?.(findSecrets(schema, values).texts);
+}
+
 /** Finds what `secret()` marks, in any number of forms of the values: as given, with defaults, parsed. */
 export function findSecrets(schema: Schema, ...forms: unknown[]): Secrets {
   const paths = new Map<string, Path>();
