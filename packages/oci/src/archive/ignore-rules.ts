@@ -37,6 +37,19 @@ export function rulesBelow(name: string, rules: IgnoreRules): IgnoreRules {
   });
 }
 
+/** Whether a path is ignored, or lies in a directory that is. `names` lead to it from `directory`. */
+export async function isIgnoredBelow(
+  directory: string,
+  inherited: IgnoreRules,
+  [name = '', ...rest]: readonly string[],
+  isDirectory: boolean,
+): Promise<boolean> {
+  const rules = await withRulesIn(directory, inherited);
+  if (rest.length === 0) return isIgnored(isDirectory ? `${name}/` : name, rules);
+  if (isIgnored(`${name}/`, rules)) return true;
+  return isIgnoredBelow(join(directory, name), rulesBelow(name, rules), rest, isDirectory);
+}
+
 /**
  * What a directory inherits from those above it in its git repository. One that is ignored as a whole, such as a
  * build's output, is no part of the repository and inherits nothing.

@@ -73,6 +73,26 @@ test('copies of secret files, and keys in base64 or for age, stay out too', asyn
   expect(await chosen(directory)).toEqual(['app.env.ts', 'ca.yaml', 'kubeconfig.ts', 'notes.old']);
 });
 
+test('a link does not bring back what is ignored', async () => {
+  const directory = directoryWith({
+    ...empty('passwords.yaml', 'private/a', 'config/kept', 'config/local', 'config/own'),
+    '.skegignore': '/passwords.yaml\nprivate/\n/config/local',
+    'config/.skegignore': 'own',
+  });
+  const links = {
+    a: 'passwords.yaml',
+    b: 'private',
+    c: 'private/a',
+    d: 'config',
+    e: 'config/own',
+    f: 'a',
+    g: 'd/kept',
+  };
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, join(directory, name));
+  expect(await chosen(directory)).toEqual(['config/kept', 'd/kept', 'g']);
+  expect((await selectFiles(directory)).left).toContainEqual({ path: 'a', reason: 'ignored' });
+});
+
 test.each(['..', 'absent', '.'])('a link to %s is refused until it is ignored', async (target) => {
   const directory = directoryWith(empty('a'));
   symlinkSync(target, join(directory, 'link'));

@@ -2,7 +2,7 @@ import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { defaultMaxBytes, mostEntries, tooLarge, tooMany, type UnpackOptions } from '../content/limits.ts';
 import { ifMissing, OciError } from '../error.ts';
-import { type IgnoreRules, isIgnored, rulesAbove, rulesBelow, withRulesIn } from './ignore-rules.ts';
+import { type IgnoreRules, isIgnored, isIgnoredBelow, rulesAbove, rulesBelow, withRulesIn } from './ignore-rules.ts';
 import { type ArchiveFile, byPath } from './paths.ts';
 import { hasSecretName, holdsPrivateKey } from './secrets.ts';
 
@@ -32,6 +32,7 @@ export async function selectFiles(directory: string, options: SelectOptions = {}
     throw new OciError('not-found', `${directory} is not a directory.`);
   }
   const root = await realpath(directory);
+  const above = await rulesAbove(root);
   const { files, left }: Selection = { files: [], left: [] };
   let total = 0;
 
@@ -57,8 +58,10 @@ export async function selectFiles(directory: string, options: SelectOptions = {}
           hint: 'Copy what it points to into the directory, or list it in .skegignore.',
         });
       }
-      const targetReason = inside.split(sep).map(reasonByName).find(Boolean);
+      const target = inside.split(sep);
+      const targetReason = target.map(reasonByName).find(Boolean);
       if (targetReason) leave(targetReason);
+      else if (real !== place && (await isIgnoredBelow(root, above, target, found.isDirectory()))) leave('ignored');
       else if (found.isDirectory()) await walk(path, rulesBelow(entry.name, rules), [...ancestors, real]);
       else if (!found.isFile()) leave('not-source');
       else {
@@ -73,7 +76,7 @@ export async function selectFiles(directory: string, options: SelectOptions = {}
     }
   }
 
-  await walk('', await rulesAbove(root), [root]);
+  await walk('', above, [root]);
   return { files: files.sort(byPath), left: left.sort(byPath) };
 }
 
