@@ -50,9 +50,14 @@ test('CRDs come from an artifact, and a refresh fetches them again', async () =>
   rmSync(join(cwd, 'generated'), { recursive: true });
   expect(await skeg(['mod', 'vendor', cwd])).toMatchObject({ code: 0 });
   expect(readFileSync(join(cwd, construct), 'utf8')).toContain('size?: number | null;');
+
+  const verify = ['mod', 'vendor', cwd, '--verify', 'absent.pub'];
+  const [online, offline] = await Promise.all([skeg(verify), skeg([...verify, '--offline'])]);
+  expect(online).toMatchObject({ code: 1, stderr: expect.stringContaining('absent.pub') });
+  expect(offline).toMatchObject({ code: 1, stderr: expect.stringContaining('--verify is for a source in a registry') });
 });
 
-test.each([[['vendor', 'crd', '-f', 'crds.yaml']], [['compat', '.', '.']]])(
+test.each([[['vendor', 'crd', '-f', 'crds.yaml']], [['vendor']], [['compat', '.', '.']]])(
   'mod %j refuses a --verify that would check nothing',
   async (args) => {
     const outcome = await skeg(['mod', ...args, '--verify', 'cosign.pub'], { cwd: directoryWith() });

@@ -1,6 +1,8 @@
-import { refreshVendored } from '@skeg/codegen/vendor';
+import { refreshVendored, vendorsFromRegistry } from '@skeg/codegen/vendor';
+import { refuseRegistrySettings } from '@skeg/engine/render';
 import { type Command, command } from '../../frame/command.ts';
 import { formatOption } from '../../options/format.ts';
+import { trustSettings } from '../../options/trust.ts';
 import { crdSourceOptions, moduleArgument, typeClusterOptions, vendorAccess } from '../../options/vendor.ts';
 import { log, print, printJson } from '../../terminal/output.ts';
 import { printVendored } from '../../terminal/vendored.ts';
@@ -25,7 +27,9 @@ const vendor: Command = command({
     ['Fail in CI if they are stale or were edited', 'skeg mod vendor ./web --check'],
   ],
   async run({ args, options, signal }) {
-    const vendored = await refreshVendored(args.module ?? '.', options, vendorAccess(options, signal));
+    const module = args.module ?? '.';
+    if (options.offline || !vendorsFromRegistry(module)) refuseRegistrySettings({ trust: trustSettings(options) });
+    const vendored = await refreshVendored(module, options, vendorAccess(options, signal));
     const stale = options.check && vendored.changes.length > 0;
     if (stale || vendored.unrepaired.length > 0) process.exitCode = 1;
     if (!options.check) return printVendored(vendored, options.output);
