@@ -1,5 +1,6 @@
-import { createPrivateKey, createPublicKey, generateKeyPairSync, randomBytes, randomInt } from 'node:crypto';
+import { createPublicKey, generateKeyPairSync, randomBytes, randomInt } from 'node:crypto';
 import * as z from 'zod/mini';
+import { KubeError } from '../error.ts';
 
 /** How to make one key of a Secret. */
 export type GeneratedValue =
@@ -36,7 +37,7 @@ export function generatedKeyNames(declared: Readonly<Record<string, GeneratedVal
   );
 }
 
-/** The declared keys in base64. Only those that are not yet known are made. */
+/** The declared keys in base64. Only those that are not yet known are made, and a public key follows its private one. */
 export function generate(
   declared: Readonly<Record<string, GeneratedValue>>,
   known: Readonly<Record<string, unknown>>,
@@ -49,7 +50,11 @@ export function generate(
   };
   for (const [name, value] of Object.entries(declared)) {
     const made = keep(name, () => make(value));
-    if ('publicKey' in value && value.publicKey) keep(value.publicKey, () => publicHalf(made));
+    if (!('publicKey' in value && value.publicKey)) continue;
+    const half = publicHalf(made);
+    const kept = keep(value.publicKey, () => half ?? refuseKey(name));
+    const keptHalf = atob(kept).includes('BEGIN PUBLIC KEY') ? publicHalf(kept) : undefined;
+    if (half && keptHalf && half !== keptHalf) data.set(value.publicKey, btoa(half));
   }
   return Object.fromEntries(data);
 }
@@ -73,6 +78,17 @@ function make(value: GeneratedValue): string | Buffer {
   }
 }
 
-function publicHalf(privateKey: string): string | Buffer {
-  return createPublicKey(createPrivateKey(Buffer.from(privateKey, 'base64'))).export({ type: 'spki', format: 'pem' });
+/** The public key in PEM, or nothing for text that someone has put there in another format. */
+function publicHalf(key: string): string | undefined {
+  try {
+    return createPublicKey(Buffer.from(key, 'base64')).export({ type: 'spki', format: 'pem' }).toString();
+  } catch {
+    return undefined;
+  }
+}
+
+function refuseKey(name: string): never {
+  throw new KubeError('invalid-object', `The key "${name}" of a generated Secret is not a private key in PEM.`, {
+    hint: 'Its public half cannot be made. Put that in the Secret too, or declare no publicKey.',
+  });
 }
