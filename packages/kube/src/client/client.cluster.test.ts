@@ -101,10 +101,11 @@ describe('objects', () => {
     });
   });
 
-  test("the server's warnings are reported once, and an object that misses its schema is not retried", async () => {
+  test("the server's warnings are reported once or, if quiet, never, and a schema fault is not retried", async () => {
     const events: ClientEvent[] = [];
     const watched = await connect({ kubeconfig, env: {}, onEvent: (event) => events.push(event) });
     for (const _ of [1, 2]) await watched.create({ ...configMap(), naïve: 1 }, { dryRun: true });
+    await watched.create({ ...configMap(), hushed: 1 }, { dryRun: true, quiet: true });
     await expect(watched.apply({ ...configMap(), unknown: 1 })).rejects.toThrow(/field not declared/);
     expect(events).toEqual([{ type: 'warning', message: 'unknown field "naïve"' }]);
   });

@@ -29,6 +29,8 @@ export interface CallOptions {
   readonly retries?: number;
   /** Goes ahead of the requests that wait their turn. */
   readonly urgent?: boolean;
+  /** Drops the server's warnings, for a request about something that the user did not name. */
+  readonly quiet?: boolean;
 }
 
 export interface ApiRequest extends CallOptions {
@@ -107,13 +109,13 @@ export class Connection {
     encoding: string,
     read: (response: IncomingMessage) => Promise<Result>,
   ): Promise<Result> {
-    const { signal, method = 'GET', repeatable = method !== 'POST' && method !== 'PATCH' } = request;
+    const { signal, quiet, method = 'GET', repeatable = method !== 'POST' && method !== 'PATCH' } = request;
     signal?.throwIfAborted();
     const exchange = exchangeOf(request, encoding);
     let resent = false;
     for (let retries = 0, renewals = 0; ; ) {
       const credential = await this.#credentials.get(signal);
-      const outcome = await this.#attempt({ ...exchange, timeout: this.#timeout }, credential, resent, read);
+      const outcome = await this.#attempt({ ...exchange, quiet, timeout: this.#timeout }, credential, resent, read);
       if ('result' in outcome) return outcome.result;
       const { error, uncertain, retryAfter } = outcome;
       if (isApiError(error, 401) && renewals++ < 3 && (await this.#credentials.renew(credential, signal))) continue;
@@ -129,7 +131,7 @@ export class Connection {
   }
 
   async #attempt<Result>(
-    exchange: Exchange,
+    exchange: Exchange & Pick<CallOptions, 'quiet'>,
     credential: Credential,
     resent: boolean,
     read: (response: IncomingMessage) => Promise<Result>,
@@ -138,7 +140,7 @@ export class Connection {
       const response = await this.#transport.send(exchange, credential);
       const status = response.statusCode ?? 0;
       this.#hasAnswered = true;
-      this.#warn(response.headersDistinct.warning ?? []);
+      if (!exchange.quiet) this.#warn(response.headersDistinct.warning ?? []);
       if (status < 300) return { result: await read(response) };
       const error = new ApiError(status, await this.#read(response), { server: this.server, resent });
       return { error, uncertain: status >= 500, retryAfter: response.headers['retry-after'] };

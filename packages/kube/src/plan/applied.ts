@@ -25,7 +25,7 @@ export async function findApplied(client: KubeClient, search: Search): Promise<K
   const types = [...new Map(listable.toReversed().map((type) => [groupKindOf(type), type])).values()];
   const labelSelector = instance ? selectorFor(ownerLabels(instance)) : instanceLabel;
   const list = (type: ObjectType, namespace: string | undefined): Promise<KubeObject[]> =>
-    client.list(type, { namespace, labelSelector, metadataOnly: true, signal }).catch((error) => {
+    client.list(type, { namespace, labelSelector, metadataOnly: true, quiet: true, signal }).catch((error) => {
       if (!isApiError(error, 403, 404, 405)) throw error;
       return namespace === undefined && error.status === 403 ? list(type, home) : [];
     });
