@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
+import { crdOf } from '#support/crds.ts';
 import { directoryWith } from '#support/files.ts';
 import { compileModule } from '../compile/index.ts';
 import { defaultLimits } from '../limits/index.ts';
@@ -108,6 +109,19 @@ test('a generated secret does not garble or multiply findings', async () => {
   const body = "a = new ConfigMap(this, 'a', { metadata: { name: 'A' }, data: { key: this.values.key } });";
   const { failures } = await fuzz("key: secret(z.enum(['-', 'name'])).optional()", body, { runs: 10 });
   expect(failures).toMatchObject([{ path: ['metadata', 'name'], values: {} }]);
+});
+
+test('a rule whose message quotes the value is one failure', async () => {
+  const rule = { rule: "self.startsWith('x')", messageExpression: "'bad: ' + self" };
+  const crd = crdOf({ properties: { text: { type: 'string', 'x-kubernetes-validations': [rule] } } });
+  const { failures } = await fuzz(
+    "text: z.string().default('x')",
+    `crd = new ApiObject(this, 'crd', ${JSON.stringify(crd)});
+     a = new ApiObject(this, 'a', { apiVersion: 'skeg.example/v1', kind: 'Widget', spec: this.values });`,
+    { runs: 20 },
+    "import { ApiObject } from 'cdk8s';",
+  );
+  expect(failures).toMatchObject([{ message: "must satisfy self.startsWith('x')", values: { text: '' } }]);
 });
 
 test('passing invalid values on to another module is a failure', async () => {

@@ -110,10 +110,11 @@ async function tryValues(module: OpenModule, values: unknown, request: FuzzReque
       ],
     };
   }
-  // A generated secret is none, and masking each "-" would make one failure look like several.
+  // A generated secret is none, and masking each "-" would make one failure look like several. So would a rule's
+  // message that quotes the value.
   const generated = textsIn(values);
   const secrets = rendered.secrets.filter((secret) => !generated.includes(secret));
-  const { faults } = validate({ ...rendered, secrets }, { kubeVersion, schemas });
+  const { faults } = validate({ ...rendered, secrets }, { kubeVersion, schemas, fixedMessages: true });
   return { failures: faults.map((fault) => ({ ...fault, values })) };
 }
 

@@ -23,6 +23,8 @@ export interface ValidateOptions {
   readonly kubeVersion?: string | undefined;
   /** Default: the built-in API that ships with Skeg, and no CRDs but those among the objects. */
   readonly schemas?: Schemas | undefined;
+  /** Word a failed CEL rule the same for every value, by leaving out its `messageExpression`. */
+  readonly fixedMessages?: boolean | undefined;
 }
 
 export interface Validation {
@@ -67,7 +69,7 @@ export function validate({ objects, origins, secrets = [] }: Subject, options: V
     } else {
       // A rule may change a secret before it quotes it, past masking.
       const text = secrets.length > 0 ? JSON.stringify(object) : '';
-      checkCustom(object, kind, { api, minor, mayQuote: mask(text) === text }, report);
+      checkCustom(object, kind, { api, minor, mayQuote: !options.fixedMessages && mask(text) === text }, report);
     }
   }
   return { faults, unchecked };
