@@ -6,12 +6,13 @@ import type { Variant } from '../value-schema/variants.ts';
 export function tighterLimits(old: Variant, next: Variant): string[] {
   const limits: string[] = [];
   const counts = [
-    ['minLength', 'maxLength', 'characters'],
-    ['minItems', 'maxItems', 'items'],
+    ['minLength', 'maxLength', 'character'],
+    ['minItems', 'maxItems', 'item'],
   ] as const;
   for (const [min, max, unit] of counts) {
-    if ((next[min] ?? 0) > (old[min] ?? 0)) limits.push(`have at least ${next[min]} ${unit}`);
-    if ((next[max] ?? Infinity) < (old[max] ?? Infinity)) limits.push(`have at most ${next[max]} ${unit}`);
+    const count = (n: number | undefined): string => `${n} ${unit}${n === 1 ? '' : 's'}`;
+    if ((next[min] ?? 0) > (old[min] ?? 0)) limits.push(`have at least ${count(next[min])}`);
+    if ((next[max] ?? Infinity) < (old[max] ?? Infinity)) limits.push(`have at most ${count(next[max])}`);
   }
   // Whether one pattern covers another is not worked out: any new one counts.
   const patterns = next.patterns.filter((pattern) => !old.patterns.includes(pattern));

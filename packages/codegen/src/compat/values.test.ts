@@ -36,6 +36,7 @@ const narrowings: [string, z.ZodType, z.ZodType][] = [
   ['a must now have at most 5 characters', text, text.max(5)],
   ['a must now match /^x/', text, text.regex(/^x/)],
   ['a must now have the format email', text, z.email()],
+  ['a must now have at least 1 character', text, text.min(1)],
   ['a must now have at least 2 items', z.array(text), z.array(text).min(2)],
   ['a[].b must now be at most 9', z.array(z.object({ b: int })), z.array(z.object({ b: int.max(9) }))],
   ['a[1] no longer accepts null', z.tuple([text, int.nullable()]), z.tuple([text, int])],
