@@ -43,7 +43,8 @@ export async function download(
 }
 
 function request(url: URL, signal: AbortSignal | undefined): Promise<IncomingMessage> {
-  const proxy = getProxyForUrl(url.href);
+  // Given a string, the library calls url.parse(), which prints a warning on Node 24.
+  const proxy = getProxyForUrl(url as unknown as string);
   return new Promise((resolve, reject) => {
     const sent = get(url, { signal, timeout: silence, agent: proxy ? new HttpsProxyAgent(proxy) : false }, resolve);
     sent.on('error', reject).on('timeout', () => sent.destroy(new Error(`no answer for ${silence / 1000} s`)));
