@@ -171,6 +171,7 @@ describe('a module', () => {
       /m\.ts:6:5 Two objects are both ConfigMap\/web-a-b.\nm\.ts:7:1/,
     ],
     [`new ConfigMap(this, 'c').addFile('nope');`, /m\.ts:6:30 "nope" is not among the module's files/],
+    [`class Own extends ApiObject {}\nnew Own(this, 'a', { apiVersion: 'v1', kind: 'Own', n: NaN });`, /m\.ts:7:1 Own/],
     [`new Helm(this, 'h', { chart: 'x' });`, /m\.ts:6:5 .*helm template/],
     [`new Include(this, 'i', { url: 'https://127.0.0.1:1/a' });`, /m\.ts:6:5 A module cannot download/],
     ['new Date();', /m\.ts:6:5 The clock .* Pass the time as a value/],

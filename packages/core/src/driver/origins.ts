@@ -1,6 +1,6 @@
 import { type IConstruct, Node } from 'constructs';
 
-const origins = new WeakMap<IConstruct, Error>();
+const origins = new WeakMap<IConstruct, { stack?: string }>();
 let tracking = false;
 
 /** From now on, notes where each construct is made. A stack costs little until it is read. */
@@ -11,7 +11,10 @@ export function trackOrigins(): void {
   const prototype = Node.prototype as unknown as { addChild(child: IConstruct, id: string): void };
   const { addChild } = prototype;
   prototype.addChild = function (child, id) {
-    origins.set(child, new Error());
+    const origin: { stack?: string } = {};
+    // From the line that says `new`, past the constructors of the construct's own class.
+    Error.captureStackTrace(origin, child.constructor);
+    origins.set(child, origin);
     addChild.call(this, child, id);
   };
 }
