@@ -85,6 +85,7 @@ test('pull, show, images, tag and list read what was pushed', async () => {
   expect(await show('show', 'readme')).toBe('# Greeter\n');
   expect(parse(await show('show', 'values'))).toMatchObject({ greeting: 'hello', image: { tag: '1' } });
   expect(JSON.parse(await show('show', 'schema')).properties.greeting.description).toBe('What to say');
+  expect(JSON.parse(await show('show', 'values', '-o', 'json'))).toMatchObject({ greeting: 'hello' });
   expect(await show('images')).toBe(`${host}/greeter:1\n${host}/metrics:2\n`);
 
   await skeg(['mod', 'tag', `${source}:1.0.0`, 'stable']);

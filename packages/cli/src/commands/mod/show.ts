@@ -1,15 +1,17 @@
+import { parseDocuments } from '@skeg/engine/documents';
 import { openPublished, showPart } from '@skeg/engine/publish';
 import { type Command, command } from '../../frame/command.ts';
+import { formatOption } from '../../options/format.ts';
 import { publishedArgument, publishedOptions, publishedSettings } from '../../options/published.ts';
 import { unpackedOption } from '../../options/registry.ts';
-import { print, warn } from '../../terminal/output.ts';
+import { print, printJson, warn } from '../../terminal/output.ts';
 import { printable } from '../../terminal/printable.ts';
 
 const show: Command = command({
   summary: "Print a published module's README, default values or schema",
   description: 'The values are YAML that -f takes, and the schema is JSON Schema. None of its code runs.',
   args: { part: { description: 'What to print', choices: ['readme', 'values', 'schema'] }, ...publishedArgument },
-  options: { ...publishedOptions, ...unpackedOption },
+  options: { ...formatOption, ...publishedOptions, ...unpackedOption },
   examples: [
     ['Read about the highest stable version', 'skeg mod show readme oci://registry.example/web'],
     ['Start a values file', 'skeg mod show values oci://registry.example/web -v 1.2.0 > values.yaml'],
@@ -18,6 +20,12 @@ const show: Command = command({
     const published = await openPublished(args.source, publishedSettings(options, signal));
     for (const warning of published.warnings) warn(warning);
     const text = await showPart(published, args.part);
+    if (options.output === 'json') {
+      if (args.part === 'readme') return printJson({ readme: text });
+      return printJson(
+        args.part === 'schema' ? JSON.parse(text) : (parseDocuments({ file: args.source, text })[0]?.data ?? {}),
+      );
+    }
     // A stranger's text must not drive the terminal.
     print(process.stdout.isTTY ? text.split(/\r?\n/).map(printable).join('\n') : text);
   },
