@@ -15,7 +15,8 @@ export function checkValues(schema: Schema, given: unknown): Checked {
   const first = parse(schema, input);
   if (first.ok) return first;
 
-  // An unknown key keeps the cross-field rules around it from running, so they get a second try without it.
+  // In a union, or where a check reports it, an unknown key keeps the rules around it from running.
+  // They get a second try without it.
   const unknown = first.problems.filter((problem) => problem.unknownKey);
   if (unknown.length === 0 || unknown.length > 1000) return first;
   const second = parse(

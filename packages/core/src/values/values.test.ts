@@ -56,6 +56,12 @@ describe('unknown keys', () => {
     expect(check(schema, { a: { socket: '/s' } })).toEqual({ a: { socket: '/s' } });
   });
 
+  test('inside a union do not hide a rule that reads the union', () => {
+    const options = z.union([port, z.object({ socket: z.string().optional() })]);
+    const schema = z.object({ a: options }).refine(({ a }) => !('port' in a), { error: 'no port' });
+    expect(check(schema, { a: { port: 1, other: 1 } })).toContain('no port');
+  });
+
   test('do not hide a cross-field rule', () => {
     const schema = z
       .object({ min: z.int(), max: z.int() })
